@@ -1,0 +1,35 @@
+"""hemicycle turns a parliament's official record into its agenda."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from hemicycle.api import run, update
+    from hemicycle.errors import HemicycleError
+    from hemicycle.stages.session import spark_session
+    from hemicycle.study import Study, load
+    from hemicycle.topics.estimators import LDA, NMF
+
+__all__ = ["LDA", "NMF", "HemicycleError", "Study", "load", "run", "spark_session", "update"]
+
+# Each is imported on first use, so that the command line and Spark's workers load only what they need.
+_HOMES = {
+    "LDA": "topics.estimators",
+    "NMF": "topics.estimators",
+    "HemicycleError": "errors",
+    "Study": "study",
+    "load": "study",
+    "run": "api",
+    "spark_session": "stages.session",
+    "update": "api",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'hemicycle' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"hemicycle.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

@@ -1,0 +1,62 @@
+"""`run` and `update`: the two ways in which a study changes."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from hemicycle.errors import HemicycleError
+from hemicycle.plan import stages_until
+from hemicycle.settings import resolve_settings
+from hemicycle.sources.listing import absolute, check_exist
+from hemicycle.stages.deliveries import paths_of, receive, with_update
+from hemicycle.stages.pipeline import open_pipeline
+from hemicycle.stages.progress import Reporter
+from hemicycle.store.files import Store
+from hemicycle.study import Study, load
+
+Location = str | Path
+
+
+def run(
+    inputs: Any = None,
+    out: Location = "study",
+    *,
+    preset: str | None = None,
+    config: Location | None = None,
+    settings: Mapping[str, Any] | None = None,
+    roster: Location | None = None,
+    terms: Location | None = None,
+    events: Location | None = None,
+    until: str | None = None,
+    master: str | None = None,
+    label: str | None = None,
+    quiet: bool = False,
+) -> Study:
+    """Run every stage that is missing or stale, and return the study.
+
+    `inputs` is a path, glob or URI, a list of them, or a pandas, Arrow or Spark dataframe. `settings` takes dotted
+    keys, as in `{"windows.k": [4, 10]}`, and overrules `config`, which overrules `preset`. Without `inputs`, the
+    study keeps its files and settings, and whatever else is given changes them.
+    """
+    stages_until(until)
+    base = load(out).manifest.settings if inputs is None else None
+    resolved = resolve_settings(preset, config, settings, base)
+    if inputs is not None and (paths := paths_of(inputs)) is not None:
+        check_exist(paths)
+    with open_pipeline(Store(absolute(out)), Reporter(quiet), master) as pipeline:
+        manifest = pipeline.manifest
+        beside = {"roster": roster, "terms": terms, "events": events}
+        delivery = receive(pipeline.store, [] if inputs is None else inputs, beside, resolved.input.date_order)
+        if inputs is None and not manifest.history:
+            raise HemicycleError(f"{out} has no input yet. Name the files to read.")
+        if len(manifest.history) > 1:
+            manifest.history = with_update(manifest.history, delivery)
+        elif inputs is None:
+            manifest.history = [replace(manifest.history[0], given=manifest.history[0].given | delivery.given)]
+        else:
+            manifest.history = [delivery]
+        manifest.settings = resolved.model_dump(mode="json")
+        manifest.label = label or (manifest.label if inputs is None else None)
+        pipeline.run(until)
+    return load(out)

@@ -1,0 +1,68 @@
+"""The stages, what each needs, and the keys that tell whether its stored result is still current."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from hemicycle.errors import HemicycleError
+from hemicycle.keys import key_of
+from hemicycle.store.manifest import Manifest
+
+
+@dataclass(frozen=True)
+class Stage:
+    name: str
+    needs: tuple[str, ...]
+    settings: tuple[str, ...]  # sections, or single dotted keys
+    cumulative: bool  # an update builds on its last result, where other stages start from their inputs
+    version: int = 1  # raise it when the stage's results change
+
+
+STAGES = {
+    stage.name: stage
+    for stage in [
+        Stage("ingest", (), ("input", "columns", "parties", "speeches"), True),
+        Stage("text", ("ingest",), ("text", "sparknlp", "windows.length", "windows.min_speeches"), True),
+        Stage("windows", ("text",), ("seed", "windows.k", "vectors"), True),
+        Stage("dynamic", ("windows",), ("seed", "dynamic"), True),
+    ]
+}
+
+
+def stages_until(last: str | None) -> list[Stage]:
+    """`last` and all that it needs, in order; or every stage."""
+    if last is not None and last not in STAGES:
+        raise HemicycleError(f"There is no stage {last!r}. The stages are: {', '.join(STAGES)}.")
+    wanted = {last} if last else set(STAGES)
+    for stage in reversed(STAGES.values()):
+        if stage.name in wanted:
+            wanted.update(stage.needs)
+    return [stage for stage in STAGES.values() if stage.name in wanted]
+
+
+def settings_of(stage: Stage, manifest: Manifest) -> dict[str, Any]:
+    found = {}
+    for dotted in stage.settings:
+        section, _, key = dotted.partition(".")
+        found[dotted] = manifest.settings[section][key] if key else manifest.settings[section]
+    return found
+
+
+def stage_keys(manifest: Manifest) -> list[dict[str, str]]:
+    """For each delivery in the history, the key that each stage has once that delivery is in."""
+    steps: list[dict[str, str]] = []
+    given = ""
+    for delivery in manifest.history:
+        keys: dict[str, str] = {}
+        given = key_of(given, delivery.files, delivery.given.get("roster"), delivery.given.get("terms"))
+        for name, stage in STAGES.items():
+            before = steps[-1][name] if steps and stage.cumulative and not delivery.refit else None
+            needs = [keys[need] for need in stage.needs] or given
+            keys[name] = key_of(name, stage.version, settings_of(stage, manifest), needs, before)
+        steps.append(keys)
+    return steps
+
+
+def current_stages(manifest: Manifest) -> list[str]:
+    """The stored stages that fit the study's inputs and settings. The others are stale."""
+    keys = stage_keys(manifest)[-1] if manifest.history else {}
+    return [name for name in STAGES if name in manifest.stages and manifest.stages[name].key == keys.get(name)]

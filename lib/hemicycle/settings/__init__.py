@@ -1,0 +1,103 @@
+"""A study's settings: defaults, then a preset, then a TOML file, then single values."""
+
+import difflib
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from pydantic import NonNegativeInt, ValidationError
+
+from hemicycle.errors import HemicycleError
+from hemicycle.settings.section import Section
+from hemicycle.settings.sources import Columns, Input, Parties, Speeches
+from hemicycle.settings.topics import Dynamic, SparkNlp, Text, Vectors, Windows
+
+PRESETS = Path(__file__).parent / "presets"
+
+
+class Settings(Section):
+    seed: NonNegativeInt = 1
+    input: Input = Input()
+    columns: Columns = Columns()
+    parties: Parties = Parties()
+    speeches: Speeches = Speeches()
+    text: Text = Text()
+    sparknlp: SparkNlp = SparkNlp()
+    windows: Windows = Windows()
+    vectors: Vectors = Vectors()
+    dynamic: Dynamic = Dynamic()
+
+
+def resolve_settings(
+    preset: str | None = None, config: str | Path | None = None, values: Mapping[str, Any] | None = None, base: Mapping[str, Any] | None = None
+) -> Settings:
+    """Keys of `values` may be dotted (`windows.k`) or nested. `base` stands in for the defaults."""
+    merged: dict[str, Any] = {}
+    _merge(merged, base or {})
+    if preset is not None:
+        _merge(merged, _read_toml(_preset_file(preset)))
+    if config is not None:
+        _merge(merged, _read_toml(Path(config)))
+    for dotted, value in (values or {}).items():
+        first, *rest = dotted.split(".", 2)
+        for part in reversed(rest):
+            value = {part: value}
+        _merge(merged, {first: value})
+    try:
+        return Settings.model_validate(merged)
+    except ValidationError as error:
+        raise HemicycleError("\n".join(_explain(each) for each in error.errors())) from None
+
+
+def parse_assignment(assignment: str) -> tuple[str, Any]:
+    """`section.key=value`, where the value is TOML or else plain text."""
+    key, equals, value = assignment.partition("=")
+    if not equals:
+        raise HemicycleError(f"--set takes section.key=value, not {assignment!r}")
+    try:
+        return key.strip(), tomllib.loads(f"value = {value}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key.strip(), value.strip()
+
+
+def setting_names() -> list[str]:
+    return [
+        name
+        for section, values in Settings().model_dump().items()
+        for name in ([f"{section}.{key}" for key in values] if isinstance(values, dict) else [section])
+    ]
+
+
+def _preset_file(name: str) -> Path:
+    files = {file.stem: file for file in PRESETS.glob("*.toml")}
+    if name not in files:
+        raise HemicycleError(f"There is no preset {name!r}. The presets are: {', '.join(sorted(files))}.")
+    return files[name]
+
+
+def _read_toml(file: Path) -> dict[str, Any]:
+    try:
+        return tomllib.loads(file.read_text(encoding="utf-8-sig"))
+    except (OSError, ValueError) as error:
+        raise HemicycleError(f"Cannot read the settings in {file}: {error}") from None
+
+
+def _merge(base: dict[str, Any], changes: Mapping[str, Any]) -> None:
+    for key, value in changes.items():
+        if isinstance(value, Mapping):
+            if not isinstance(base.get(key), dict):
+                base[key] = {}
+            _merge(base[key], value)
+        else:
+            base[key] = value
+
+
+def _explain(error: Any) -> str:
+    name = ".".join(part for part in error["loc"] if isinstance(part, str))
+    if error["type"] != "extra_forbidden":
+        return f"Setting {name} = {error['input']!r}: {error['msg'].removeprefix('Value error, ')}."
+    if isinstance(error["input"], dict) and error["input"]:
+        name += f".{next(iter(error['input']))}"
+    nearest = difflib.get_close_matches(name, setting_names(), n=1, cutoff=0)[0]
+    return f"There is no setting {name}. Did you mean {nearest}?"

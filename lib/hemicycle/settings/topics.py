@@ -1,0 +1,72 @@
+"""Settings for tokens and topic models. None stands for a value that adapts to the corpus."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt, StrictInt
+
+from hemicycle.settings.section import Section
+
+MAX_TOPICS = 500
+
+
+def _as_pair(value: object) -> object:
+    if isinstance(value, int):
+        return (value, value)
+    if not isinstance(value, list | tuple) or len(value) != 2:
+        raise ValueError("give a number or [low, high]")
+    return value
+
+
+def _checked(pair: tuple[int, int]) -> tuple[int, int]:
+    if not 1 <= pair[0] <= pair[1] <= MAX_TOPICS:
+        raise ValueError(f"give a number or [low, high], from 1 to {MAX_TOPICS}, with the low one first")
+    return pair
+
+
+KRange = Annotated[tuple[StrictInt, StrictInt], BeforeValidator(_as_pair), AfterValidator(_checked)]
+WindowLength = Literal["month", "quarter", "year", "term", "folder", "none"]
+
+
+def _language(code: str) -> str:
+    from hemicycle.text.stop_words import LANGUAGES
+
+    if (short := code.lower().replace("_", "-").partition("-")[0]) not in LANGUAGES:
+        raise ValueError(f"give one of {', '.join(LANGUAGES)}")
+    return short
+
+
+class Text(Section):
+    language: Annotated[str, AfterValidator(_language)] | None = None
+    min_words: NonNegativeInt | None = None
+    min_df: PositiveInt | None = None
+    stop_words: list[str] = []
+    lemmas: dict[str, str] = {}
+    phrases: list[str] = []
+    nouns_only: bool = False
+    engine: Literal["arrow", "sparknlp"] = "arrow"
+
+
+class SparkNlp(Section):
+    """Each model is the name of a pretrained one, or the folder of a saved one."""
+
+    lemmatizer: str = "lemma_antbnc"
+    tagger: str = "pos_anc"
+
+
+class Windows(Section):
+    length: WindowLength | None = None
+    k: KRange | None = None
+    min_speeches: int = Field(10, ge=2)
+
+
+class Vectors(Section):
+    """The word2vec model behind TC-W2V."""
+
+    dimensions: PositiveInt = 100
+    sample: PositiveInt = 6_000_000
+    epochs: PositiveInt = 5
+
+
+class Dynamic(Section):
+    k: KRange | None = None
+    top_words: PositiveInt = Field(20, le=50)

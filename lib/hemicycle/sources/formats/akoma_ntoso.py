@@ -1,0 +1,70 @@
+"""Debates in Akoma Ntoso, in any version of its namespace."""
+
+import re
+
+from hemicycle.errors import HemicycleError
+from hemicycle.sources.markup import XML_LANG, Element, parse_xml, remove, text_of
+from hemicycle.sources.names import is_chair, without_titles
+from hemicycle.sources.tables.dates import iso_date
+from hemicycle.sources.turns import Record, Role, Turn
+
+NAME = "akoma-ntoso"
+_INTERJECTION_WORDS = 25  # the format does not mark them, so a turn this short counts as one
+
+
+def recognises(head: str) -> bool:
+    return bool(re.search(r"<(\w+:)?akomaNtoso\b", head))
+
+
+def person_of(href: str) -> str:
+    """The Oireachtas writes `…/member/X`, `…/member/id/X` and `…/member/X/dail/31` for one person."""
+    member = re.search(r"/member/(?:id/)?([^/]+)", href)
+    return member[1] if member else href
+
+
+def read(data: bytes, name: str) -> Record:
+    root = parse_xml(data)
+    remove(root, "{*}remark", "{*}recordedTime", "{*}authorialNote")
+    work, day = root.find(".//{*}FRBRWork/{*}FRBRuri"), root.find(".//{*}FRBRWork/{*}FRBRdate")
+    if work is None or day is None:
+        raise HemicycleError("it has no FRBRWork with a date and an address")
+    date = iso_date(day.get("date"))
+    sitting = re.sub(r"(/debate)?(/main)?/?$", "", work.get("value", "")).strip("/")
+    version = " ".join(each.get("date", "") for each in root.iterfind(".//{*}FRBRdate"))
+    people = {each.get("eId") or each.get("id"): each for each in root.iter("{*}TLCPerson")}
+    turns: list[Turn] = []
+    for speech in root.iter("{*}speech", "{*}question", "{*}answer"):
+        person, label = people.get(speech.get("by", "").removeprefix("#")), text_of(speech.find("{*}from"))
+        text = "\n".join(filter(None, map(text_of, speech.iter("{*}p"))))
+        own_id = speech.get("eId") or speech.get("id")
+        turns.append(
+            Turn(
+                text,
+                speech_id=own_id and f"{sitting}#{own_id}",
+                date=date,
+                speaker_id=None if person is None else person_of(person.get("href", "")) or None,
+                speaker=without_titles(label if person is None else person.get("showAs", label)) or None,
+                role=_role(speech, label, person is not None),
+                debate=_heading(speech),
+                language=speech.get(XML_LANG),
+                sitting=sitting,
+                version=version,
+            )
+        )
+    for before, turn, after in zip(turns, turns[1:], turns[2:], strict=False):
+        resumed = before.speaker == after.speaker != turn.speaker and not before.interjection
+        turn.interjection = resumed and (turn.text or "").count(" ") < _INTERJECTION_WORDS
+    return Record(turns)
+
+
+def _role(speech: Element, label: str, is_known: bool) -> Role:
+    if is_chair(label) or is_chair(re.sub("[#_]", " ", speech.get("as", ""))):
+        return Role.CHAIR
+    if not is_known:
+        return Role.GUEST
+    return Role.WRITTEN if speech.tag.endswith("question") and not label else Role.MEMBER
+
+
+def _heading(speech: Element) -> str | None:
+    headings = (section.find("{*}heading") for section in speech.iterancestors())
+    return next((text_of(each) for each in headings if each is not None), None)

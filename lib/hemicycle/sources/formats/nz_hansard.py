@@ -1,0 +1,101 @@
+"""New Zealand's Hansard as web pages: one for each debate, and one more for each oral question."""
+
+import re
+
+from hemicycle.errors import HemicycleError
+from hemicycle.keys import key_of
+from hemicycle.sources.markup import Element, meta_of, parse_html, text_of, tidy
+from hemicycle.sources.names import is_chair, name_words, without_titles
+from hemicycle.sources.tables.dates import iso_date
+from hemicycle.sources.turns import Record, Role, Turn
+
+NAME = "nz-hansard"
+_LABELLED = re.compile(r"Speech|Inter(jection|vention)|(Subs|Sup)(Question|Answer)|Continue\w+")
+_NOTE = re.compile(r"\[\s*(?:Interruption|Authorised |An interpretation|Subsequent authorised)[^\]]*\]\.?")
+_OFFICE = re.compile(
+    r"Minister|Leader|Attorney|General|Chair|Whip|Speaker|Treasurer|Secretary|Member\b|Spokes|Clerk|\d", re.I
+)
+
+
+def recognises(head: str) -> bool:
+    return "NZGLS." in head
+
+
+def read(data: bytes, name: str) -> Record:
+    page = parse_html(data)
+    meta = meta_of(page)
+    # DC.Date is the day on which the sitting began, which under urgency is not the day of the speech.
+    identifier = re.match(r"(\d+)Hans([A-Z])_(\d{8})", meta.get("nzgls.identifier", ""))
+    body = page.find(".//div[@class='copy']")
+    if not identifier or body is None:
+        raise HemicycleError("the page has no Hansard identifier or no text")
+    date, debate = iso_date(identifier[3]), tidy(meta.get("dc.title", "")) or None
+    version = "0" if identifier[2] == "Q" else "1" if "[Advance Copy" in text_of(body.find(".//p")) else "2"
+    # A debate is sometimes published again under a new identifier, but its title and time stay.
+    time = next((a.get("name") for a in body.iter("a") if a.get("name", "").startswith("time_")), None)
+    sitting = f"NZ-{date}-{key_of(debate, time or meta['nzgls.identifier'])[:6]}"
+
+    turns: list[Turn] = []
+    texts: list[list[str]] = []
+    is_open = False
+    for element in body.iter("p", "h1", "h2", "h3", "h4", "ul"):
+        kind = element.get("class", "")
+        if element.tag != "p":  # a heading or the result of a vote: whatever follows is no longer the speech
+            is_open = False
+            debate = text_of(element) if kind.lower().startswith("qsubject") else debate
+        elif _LABELLED.fullmatch(kind) and (turn := _turn(element, kind)):
+            if kind == "SubsQuestion":  # published twice, so each question is a unit of its own
+                number = re.match(r"\d*", text_of(element))
+                asker = "-".join(name_words(turn.speaker or ""))
+                sitting = f"NZ-{date}-Q{number[0] if number else ''}-{asker}"
+            turn.date, turn.term, turn.debate = date, identifier[1], debate
+            turn.sitting, turn.version = sitting, version
+            turns.append(turn)
+            texts.append([turn.text or ""])
+            is_open = True
+        elif is_open and (kind == "a" or _LABELLED.fullmatch(kind)) and not _in_vote(element):
+            texts[-1].append(text_of(element))
+    for turn, paragraphs in zip(turns, texts, strict=True):
+        turn.text = "\n".join(filter(None, (tidy(_NOTE.sub(" ", each)) for each in paragraphs)))
+    return Record(turns)
+
+
+def _in_vote(paragraph: Element) -> bool:
+    return any(parent.get("class", "").endswith("Vote") for parent in paragraph.iterancestors("div"))
+
+
+def _turn(paragraph: Element, kind: str) -> Turn | None:
+    """None if the paragraph does not open with a label in bold."""
+    if tidy(paragraph.text or ""):
+        return None
+    bold = [text_of(each) for each in paragraph.iterchildren("strong", "b")]
+    label = next((each for each in bold if re.search(r"[^\W\d]", each)), None)
+    if label is None:
+        return None
+    text = text_of(paragraph)
+    after = text[text.find(label) + len(label.rstrip(": ")) :]
+    rest = re.match(r"(\s*\([^)]*\))?(?:\s*(?:on behalf of|to the|to)\b[^:]{0,250}:|\s*:)?\s*", after)
+    assert rest is not None  # every part of the pattern is optional
+    label = re.sub(r"^\d+\.?\s*", "", label.rstrip(": ")) + (rest[1] or "")
+    name, _, bracket = label.partition("(")
+    bracket = bracket.partition(")")[0].strip()
+    turn = Turn(after[rest.end() :], interjection=kind in ("Interjection", "Intervention"))
+    if is_chair(name):
+        turn.role, turn.speaker = Role.CHAIR, _in_usual_case(without_titles(bracket)) or None
+    elif re.fullmatch(r"(Hon|Government|Opposition) members?", name.strip(), re.I):
+        turn.role = Role.GUEST
+    else:
+        turn.speaker, turn.party = _in_usual_case(without_titles(name)), _party(bracket)
+    return turn
+
+
+def _in_usual_case(name: str) -> str:
+    return " ".join(word.title() if word.isupper() else word for word in name.split())
+
+
+def _party(bracket: str) -> str | None:
+    """From `Labour`, `National—Napier` or `Co-Leader—Green`; a minister's portfolio names none."""
+    first, *others = [part.strip() for part in re.split("[—–]", bracket)]
+    if re.fullmatch(r"[\w -]*(Leader|Whip|Musterer)", first) and others:
+        return others[0]
+    return first if first and not _OFFICE.search(first) else None

@@ -1,0 +1,23 @@
+"""The Oireachtas's dated list of members' parties, parties.json, which goes with its Akoma Ntoso."""
+
+import json
+
+from hemicycle.sources.decoding import decode
+from hemicycle.sources.formats.akoma_ntoso import person_of
+from hemicycle.sources.tables.dates import iso_date
+from hemicycle.sources.turns import Record, Spell
+
+NAME = "oireachtas-roster"
+
+
+def recognises(head: str) -> bool:
+    return head.lstrip().startswith("[") and '"party"' in head and '"member"' in head and '"/member/' in head
+
+
+def read(data: bytes, name: str) -> Record:
+    spells = []
+    for row in json.loads(decode(data)):
+        party = (row.get("party") or "").replace("_", " ") or None
+        start, end = iso_date(row.get("start")), iso_date(row.get("end"), last=True)
+        spells.append(Spell(person_of(row["member"]), None, party, start, end))
+    return Record(spells=spells)

@@ -1,0 +1,54 @@
+"""ParlaMint as text: `X.txt` has each turn's id and words, and `X-meta.tsv` the rest. Ids bring them together."""
+
+import re
+
+from hemicycle.sources.decoding import decode
+from hemicycle.sources.formats.parlamint import sitting_of
+from hemicycle.sources.markup import tidy
+from hemicycle.sources.tables.header import Layout
+from hemicycle.sources.tables.small import read_rows
+from hemicycle.sources.turns import Record, Role, Turn
+
+NAME = "parlamint-text"
+_META = Layout(
+    {
+        "speech_id": "ID",
+        "date": "Date From",
+        "term": "Term",
+        "debate": "Agenda",
+        "role": "Speaker_role",
+        "party": "Speaker_party",
+        "speaker_id": "Speaker_ID",
+        "speaker": "Speaker_name",
+    },
+    ["speech_id", "date"],
+)
+_ROLES = {"Chairperson": Role.CHAIR, "Guest": Role.GUEST}
+
+
+def recognises(head: str) -> bool:
+    return bool(re.match(r"ParlaMint-\S+\t", head)) or _is_meta(head)
+
+
+def _is_meta(head: str) -> bool:
+    header = head.partition("\n")[0].strip().split("\t")
+    return {"ID", "Speaker_role", "Subcorpus"} <= set(header) and "text" not in map(str.casefold, header)
+
+
+def read(data: bytes, name: str) -> Record:
+    text = decode(data)
+    if not _is_meta(text):
+        lines = [line.partition("\t") for line in text.split("\n") if line.strip()]
+        return Record(
+            [
+                Turn(tidy(re.sub(r"\[\[.{0,2000}?\]\]", " ", words)), speech_id, sitting=sitting_of(name), version="0")
+                for speech_id, _, words in lines
+            ]
+        )
+    turns = []
+    for row in read_rows(data, name, _META):
+        fields = {field: None if row[field] == "-" else row[field] for field in _META.names}
+        fields["speaker"] = fields["speaker"] and " ".join(reversed(fields["speaker"].split(", ", 1)))
+        fields["party"] = fields["party"] and fields["party"].partition(";")[0]
+        turns.append(Turn(None, **fields | {"role": _ROLES.get(row["role"], Role.MEMBER)}))
+    return Record(turns)

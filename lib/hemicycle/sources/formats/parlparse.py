@@ -1,0 +1,64 @@
+"""TheyWorkForYou's XML, as ParlParse makes it: a file for each day and house, in versions a, b, c…"""
+
+import re
+
+from hemicycle.errors import HemicycleError
+from hemicycle.sources.markup import parse_xml, text_of
+from hemicycle.sources.names import is_chair
+from hemicycle.sources.tables.dates import iso_date
+from hemicycle.sources.turns import Record, Role, Turn
+
+NAME = "parlparse"
+_ID = re.compile(r"uk\.org\.publicwhip/(.*?)(\d{4}-\d\d-\d\d)([a-z]*)")
+
+
+def recognises(head: str) -> bool:
+    return "<publicwhip" in head or "<!DOCTYPE publicwhip" in head
+
+
+def read(data: bytes, name: str) -> Record:
+    turns = []
+    major = minor = ""
+    for element in parse_xml(data).iter("major-heading", "minor-heading", "speech"):
+        if element.tag == "major-heading":
+            major, minor = text_of(element), ""
+        elif element.tag == "minor-heading":
+            minor = text_of(element)
+        elif element.get("nospeaker") != "true":
+            identifier = _ID.match(element.get("id", ""))
+            if not identifier:
+                raise HemicycleError(f"the speech on line {element.sourceline} has no id with a date")
+            speaker = element.get("speakername")
+            person = element.get("person_id") or element.get("speakerid")
+            person = None if person == "unknown" else person
+            # Italics are the reporter's own: "Question put and agreed to."
+            spoken = [text_of(each) for each in element.iter("p") if "italic" not in each.get("class", "")]
+            chair = is_chair(speaker or "") or is_chair(element.get("speakeroffice", ""))
+            role = Role.CHAIR if chair else Role.MEMBER if person else Role.GUEST
+            kind = element.get("type", "")
+            turns.append(
+                Turn(
+                    "\n".join(filter(None, spoken)),
+                    speech_id=element.get("id"),
+                    date=iso_date(identifier[2]),
+                    speaker_id=person,
+                    speaker=speaker,
+                    role=Role.WRITTEN if identifier[1] == "wms/" else role,
+                    debate=": ".join(filter(None, [major, minor])) or None,
+                    sitting=identifier[1] + identifier[2],
+                    version=identifier[3].rjust(3),
+                    interjection="Intervention" in kind,
+                )
+            )
+            if kind == "Continuation Speech":
+                _mark_interruptions(turns)
+    return Record(turns)
+
+
+def _mark_interruptions(turns: list[Turn]) -> None:
+    """The last turn resumes a speech, so the few since its speaker's last were interruptions, typed so or not."""
+    recent = turns[-6:-1]
+    speakers = [turn.speaker_id for turn in recent]
+    if turns[-1].speaker_id in speakers:
+        for turn in recent[len(speakers) - speakers[::-1].index(turns[-1].speaker_id) :]:
+            turn.interjection = True

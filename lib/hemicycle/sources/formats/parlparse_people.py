@@ -1,0 +1,43 @@
+"""ParlParse's roster, people.json."""
+
+import json
+import re
+from typing import Any
+
+from hemicycle.sources.decoding import decode
+from hemicycle.sources.names import is_chair
+from hemicycle.sources.tables.dates import iso_date
+from hemicycle.sources.turns import Record, Spell
+
+NAME = "parlparse-people"
+
+
+def recognises(head: str) -> bool:
+    return bool(re.match(r'\s*\{\s*"(memberships|organizations|persons|posts)"', head))
+
+
+def read(data: bytes, name: str) -> Record:
+    people = json.loads(decode(data))
+    names = {person["id"]: _name(person) for person in people.get("persons", [])}
+    parties = {org["id"]: org["name"] for org in people.get("organizations", []) if "name" in org}
+    spells = []
+    for membership in people.get("memberships", []):
+        if person := membership.get("person_id"):
+            party = membership.get("on_behalf_of_id")
+            party = parties.get(party, party)
+            start, end = iso_date(membership.get("start_date")), iso_date(membership.get("end_date"), last=True)
+            presides = is_chair((party or membership.get("role", "")).replace("-", " "))
+            spells.append(Spell(person, names.get(person), party, start, end, presides))
+            # Files before 2015 name the membership where later ones name the person.
+            if "id" in membership:
+                spells.append(Spell(membership["id"], names.get(person), party, start, end, presides))
+    return Record(spells=spells)
+
+
+def _name(person: dict[str, Any]) -> str | None:
+    main = [each for each in person.get("other_names", []) if each.get("note") == "Main"]
+    if not main:
+        return None
+    name = max(main, key=lambda each: each.get("start_date", ""))
+    parts = [name.get("given_name"), name.get("family_name") or name.get("surname") or name.get("lordname")]
+    return name.get("name") or " ".join(filter(None, parts)) or None

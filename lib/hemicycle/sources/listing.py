@@ -1,0 +1,90 @@
+"""From the files, folders and globs that the user names to the list of files."""
+
+import re
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import fsspec
+
+from hemicycle.errors import HemicycleError
+from hemicycle.layout import MARK, OWN_NAMES
+
+
+class InputFile(NamedTuple):
+    uri: str
+    name: str  # shown as a speech's `source`: the path from the folder that was given
+    size: int
+    stamp: str  # changes when the file does
+
+
+def absolute(location: str | Path) -> str:
+    text = str(location)
+    return text if "://" in text else str(Path(text).expanduser().resolve())
+
+
+def list_files(inputs: list[str]) -> list[InputFile]:
+    """Each file once, sorted. Hidden files and the markers that Spark and macOS leave are passed over."""
+    found = {file.uri: file for location in sorted(inputs, reverse=True) for file in _list(location)}
+    return sorted(found.values())
+
+
+def check_exist(inputs: list[str]) -> None:
+    for location in inputs:
+        _locate(location)
+
+
+def one_file(location: str) -> InputFile:
+    files = _list(location)
+    if len(files) > 1:
+        raise HemicycleError(f"{location} should be one file, but holds {len(files)}.")
+    return files[0]
+
+
+def is_hidden(name: str) -> bool:
+    parts = [part for part in name.split("/") if part not in (".", "..")]
+    return any(part.startswith((".", "~$")) or part in ("__MACOSX", "_SUCCESS", "_temporary") for part in parts)
+
+
+def _locate(location: str) -> tuple[fsspec.AbstractFileSystem, list[str], str]:
+    """The file system, the files or folders meant, and the folder that their names start from."""
+    try:
+        fs, path = fsspec.url_to_fs(location)
+    except (ImportError, ValueError) as error:
+        raise HemicycleError(f"Cannot open {location}: {error}") from None
+    fs.invalidate_cache()
+    if fs.exists(path):
+        tops, base = [path], path.rpartition("/")[0]
+    else:
+        tops, base = fs.glob(path), re.split(r"[*?\[]", path)[0].rpartition("/")[0]
+    if not tops:
+        raise HemicycleError(f"{location} does not exist.")
+    return fs, tops, base
+
+
+def _list(location: str) -> list[InputFile]:
+    fs, tops, base = _locate(location)
+    files = [
+        InputFile(fs.unstrip_protocol(each), each[len(base) + 1 :], info["size"], _stamp(info))
+        for top in tops
+        for each, info in _files_under(fs, top).items()
+    ]
+    if not files:
+        raise HemicycleError(f"{location} holds no files.")
+    return files
+
+
+def _files_under(fs: fsspec.AbstractFileSystem, top: str) -> dict[str, dict[str, Any]]:
+    if fs.isfile(top):
+        return {top: fs.info(top)}
+    found = fs.find(top, detail=True)
+    # A study may lie among its own inputs, and its tables are not speeches to read.
+    own = tuple(f"{path.removesuffix(MARK)}{name}/" for path in found if path.endswith(f"/{MARK}") for name in OWN_NAMES)
+    return {
+        path: info
+        for path, info in found.items()
+        if not is_hidden(path.removeprefix(top)) and not f"{path}/".startswith(own)
+    }
+
+
+def _stamp(info: dict[str, Any]) -> str:
+    return str(info.get("ETag") or info.get("mtime"))

@@ -1,0 +1,65 @@
+"""XML and HTML parsed safely, and the text of their elements."""
+
+from lxml import etree
+
+from hemicycle.errors import HemicycleError
+from hemicycle.sources.decoding import decode
+from hemicycle.sources.limits import XML_DEPTH
+
+Element = etree._Element
+XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
+XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
+
+_SETTINGS = {"encoding": "utf-8", "no_network": True, "remove_comments": True, "remove_pis": True}
+_XML = etree.XMLParser(resolve_entities=False, load_dtd=False, collect_ids=False, **_SETTINGS)
+_HTML = etree.HTMLParser(collect_ids=False, **_SETTINGS)
+
+
+def parse_xml(data: bytes) -> Element:
+    """Entities other than XML's own five are neither expanded nor fetched: each reads as a space."""
+    try:
+        root = etree.fromstring(decode(data).lstrip().encode(), _XML)
+    except etree.XMLSyntaxError as error:
+        cause = f"its XML is nested over {XML_DEPTH} deep" if "depth" in error.msg else "its XML is broken"
+        raise HemicycleError(f"{cause} ({error.msg})") from None
+    if root.getroottree().docinfo.doctype:
+        remove(root, etree.Entity)
+    return root
+
+
+def parse_html(data: bytes) -> Element:
+    """The parser mends anything, so a page that was cut short is told by its missing end."""
+    page = decode(data).encode()
+    if b"</html" not in page[-4096:].lower() and b"</html" not in page.lower():
+        raise HemicycleError("the page is cut short: it has no </html>")
+    root = etree.fromstring(page, _HTML)
+    if root is None or any("depth" in entry.message for entry in _HTML.error_log):
+        raise HemicycleError(f"the page is empty, or nested over {XML_DEPTH} deep")
+    for line_break in root.iter("br"):
+        line_break.tail = " " + (line_break.tail or "")
+    return root
+
+
+def remove(root: Element, *tags: object) -> None:
+    """Take elements out, keeping the words on either side apart."""
+    for element in root.iter(*tags):
+        element.tail = " " + (element.tail or "")
+    etree.strip_elements(root, *tags, with_tail=False)
+
+
+def raw_text(element: Element) -> str:
+    return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
+
+
+def tidy(text: str) -> str:
+    """Single spaces between words. Most paragraphs are so already, and the test is far quicker than the cure."""
+    text = text.replace("\xa0", " ").strip()
+    return " ".join(text.split()) if "  " in text or "\n" in text or "\t" in text else text
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else tidy(raw_text(element))
+
+
+def meta_of(page: Element) -> dict[str, str]:
+    return {meta.get("name", "").lower(): meta.get("content", "") for meta in page.iter("meta")}

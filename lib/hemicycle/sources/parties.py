@@ -1,0 +1,106 @@
+"""One name for each party, and each member's party on the day."""
+
+import bisect
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cache
+from typing import NamedTuple
+
+from hemicycle.sources import names
+from hemicycle.sources.turns import Spell
+
+party_key = cache(names.party_key)
+_MOSTLY = 2 / 3
+
+
+class Label(NamedTuple):
+    """A party named beside a member's turn."""
+
+    speaker_id: str
+    date: dt.date | None
+    term: str | None
+    party: str
+
+
+def covers(spell: Spell, date: dt.date | None) -> bool:
+    return date is None or (spell.start or dt.date.min) <= date <= (spell.end or dt.date.max)
+
+
+def in_force(spells: Iterable[Spell], date: dt.date | None) -> list[str]:
+    """The parties of a member's spells on a day, the latest joined first. On a day of change the new one counts."""
+    current = sorted(
+        (spell for spell in spells if spell.party and covers(spell, date)),
+        key=lambda spell: (spell.start or dt.date.min, spell.party),
+        reverse=True,
+    )
+    staying = [spell for spell in current if date is None or spell.end != date]
+    return list(dict.fromkeys(spell.party for spell in staying or current if spell.party))
+
+
+def usual_party_names(
+    spellings: Iterable[str], labels: list[Label], rosters: list[dict[str, list[Spell]]], aliases: Mapping[str, str]
+) -> dict[str, str]:
+    """Every spelling -> the name to show. `spellings` are the labels', the preferred first."""
+    listed = sorted({spell.party for each in rosters for own in each.values() for spell in own if spell.party})
+    spellings = [*spellings, *listed]
+    shown: dict[str, str] = {}
+    for spelling in [*aliases.values(), *spellings]:
+        shown.setdefault(party_key(spelling), spelling)
+    same = {key: other for roster in rosters for key, other in _long_and_short(labels, roster).items()}
+    chosen = {party_key(spelling): party_key(name) for spelling, name in aliases.items()}
+
+    def usual(key: str) -> str:
+        key = key if key in chosen else same.get(key, key)
+        return shown[chosen.get(key, key)]
+
+    return {spelling: usual(party_key(spelling)) for spelling in spellings}
+
+
+def _long_and_short(labels: list[Label], roster: dict[str, list[Spell]]) -> dict[str, str]:
+    """A roster's party that no label names -> the label that its members mostly carry, and others mostly lack."""
+    pairs: Counter[tuple[str, str]] = Counter()
+    for label in labels:
+        for party in in_force(roster.get(label.speaker_id, ()), label.date)[:1]:
+            pairs[party_key(party), party_key(label.party)] += 1
+    labelled = {party_key(label.party) for label in labels}
+    listed_totals: Counter[str] = Counter()
+    for (listed, _), count in pairs.items():
+        listed_totals[listed] += count
+    # A label that the roster has too is no other party's short form: there the member defected.
+    return {
+        listed: short
+        for (listed, short), count in pairs.items()
+        if listed not in labelled and count >= _MOSTLY * listed_totals[listed] and (short, short) not in pairs
+        if count >= _MOSTLY * _rivals(pairs, listed, short, roster)
+    }
+
+
+def _rivals(pairs: Counter[tuple[str, str]], listed: str, short: str, roster: dict[str, list[Spell]]) -> int:
+    """The turns labelled `short` under this roster name or one that was in use at the same time."""
+    spans = defaultdict(list)
+    for spell in (spell for own in roster.values() for spell in own if spell.party):
+        spans[party_key(spell.party)] += [spell.start or dt.date.min, spell.end or dt.date.max]
+    first, last = min(spans[listed]), max(spans[listed])
+    return sum(
+        count
+        for (other, label), count in pairs.items()
+        if label == short and (other == listed or (min(spans[other]) < last and first < max(spans[other])))
+    )
+
+
+class LabelHistory:
+    """For formats that name a party on some turns only: the member's last label in the term, or else the next."""
+
+    def __init__(self, labels: Iterable[Label]) -> None:
+        self.seen: dict[tuple[str, str | None], list[tuple[dt.date, str]]] = defaultdict(list)
+        for label in labels:
+            self.seen[label.speaker_id, label.term].append((label.date or dt.date.min, label.party))
+        for days in self.seen.values():
+            days.sort()
+
+    def nearest(self, speaker_id: str, date: dt.date | None, term: str | None) -> str | None:
+        days = self.seen.get((speaker_id, term))
+        if not days:
+            return None
+        return days[max(bisect.bisect_right(days, date or dt.date.min, key=lambda day: day[0]) - 1, 0)][1]

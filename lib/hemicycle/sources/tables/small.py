@@ -1,0 +1,78 @@
+"""The small tables beside the speeches: rosters, terms and events."""
+
+import datetime as dt
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+from hemicycle.errors import HemicycleError
+from hemicycle.sources.tables.cells import read_cells
+from hemicycle.sources.tables.dates import DateReader
+from hemicycle.sources.tables.header import Layout
+from hemicycle.sources.tables.speeches import PARTY, SPEAKER, SPEAKER_ID
+from hemicycle.sources.turns import Spell
+
+_SPAN = {"start": "start start_date from date_from begin since", "end": "end end_date to date_to until"}
+ROSTER = Layout(
+    {
+        "speaker_id": f"{SPEAKER_ID} id",
+        "speaker": SPEAKER,
+        "given": "first_name given_name forename",
+        "surname": "last_name family_name surname",
+        "party": PARTY,
+        **_SPAN,
+    },
+    ["speaker or speaker_id or surname"],
+)
+TERMS = Layout({"term": "term parliament legislature period name", **_SPAN}, ["term", "start"])
+EVENTS = Layout({"date": "date day when start", "label": "label event name title description text"}, ["date", "label"])
+
+
+class Term(NamedTuple):
+    name: str
+    start: dt.date
+    end: dt.date
+
+
+def read_rows(data: bytes, name: str, layout: Layout, date_order: str | None = None) -> Iterator[dict[str, Any]]:
+    """A dict for each row, with every field of the layout and the row's number."""
+    dates = DateReader(date_order)
+    for cells in read_cells(data, name, layout):
+        dated = [column for column in ("date", "start", "end") if column in cells.column_names]
+        for column, values in zip(dated, dates.read(cells, *dated), strict=True):
+            cells = cells.drop_columns(column).append_column(column, values)
+        for row in cells.to_pylist():
+            row = dict.fromkeys(layout.names) | row
+            if row.get("start") and row.get("end") and row["end"] < row["start"]:
+                raise HemicycleError(f"row {row['row']} ends on {row['end']}, before it starts on {row['start']}")
+            yield row
+
+
+def read_roster(data: bytes, name: str, date_order: str | None) -> list[Spell]:
+    return [
+        Spell(
+            row["speaker_id"],
+            row["speaker"] or " ".join(filter(None, [row["given"], row["surname"]])) or None,
+            row["party"],
+            row["start"],
+            row["end"],
+        )
+        for row in read_rows(data, name, ROSTER, date_order)
+    ]
+
+
+def read_terms(data: bytes, name: str, date_order: str | None) -> list[Term]:
+    """In order of date. A day that two terms share belongs to the later."""
+    rows = _complete(read_rows(data, name, TERMS, date_order), TERMS)
+    return sorted((Term(row["term"], row["start"], row["end"] or dt.date.max) for row in rows), key=lambda t: t.start)
+
+
+def read_events(data: bytes, name: str, date_order: str | None) -> list[tuple[dt.date, str]]:
+    rows = _complete(read_rows(data, name, EVENTS, date_order), EVENTS)
+    return sorted((row["date"], row["label"]) for row in rows)
+
+
+def _complete(rows: Iterator[dict[str, Any]], layout: Layout) -> Iterator[dict[str, Any]]:
+    for row in rows:
+        if missing := [field for field in layout.required if row[field] is None]:
+            raise HemicycleError(f"row {row['row']} has no {missing[0]}")
+        yield row

@@ -1,0 +1,110 @@
+"""What every reader gives back."""
+
+import datetime as dt
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+import pyarrow as pa
+
+
+class Role(StrEnum):
+    MEMBER = "member"
+    CHAIR = "chair"
+    GUEST = "guest"  # not a member of the house: a commissioner, a visitor, or nobody in particular
+    WRITTEN = "written"  # a member's statement that was handed in, not spoken
+
+
+@dataclass(slots=True)
+class Turn:
+    """One speaker's turn as the source gives it, less notes, votes and the speaker's label."""
+
+    text: str | None  # None where a file only describes the turn of the same id in another file
+    speech_id: str | None = None  # the source's own
+    date: dt.date | None = None
+    speaker_id: str | None = None  # the source's own
+    speaker: str | None = None
+    party: str | None = None  # from the label
+    role: str = Role.MEMBER
+    term: str | None = None
+    debate: str | None = None
+    language: str | None = None  # only where the source's tag describes this very text
+    sitting: str | None = None  # or the part of one that is published as a unit; two files with it are copies
+    version: str = ""  # between copies, the one that sorts last counts
+    folder: str | None = None  # for a text file, the folder that stands for its window
+    interjection: bool = False  # breaks into another's speech, which may go on after it
+
+
+TURN_SCHEMA = pa.schema(
+    [
+        ("text", pa.large_string()),
+        ("date", pa.date32()),
+        *[
+            (name, pa.string())
+            for name in Turn.__slots__
+            if name not in ("text", "date", "interjection")  # joining uses up `interjection`
+        ],
+    ]
+)
+
+
+@dataclass(slots=True)
+class Spell:
+    """A roster's row: one member in one party, from `start` to `end` inclusive. None is open."""
+
+    speaker_id: str | None
+    speaker: str | None
+    party: str | None
+    start: dt.date | None = None
+    end: dt.date | None = None
+    presides: bool = False  # the spell is one in the chair, for sources that do not mark its turns
+
+
+SPELL_SCHEMA = pa.schema(
+    {
+        "speaker_id": pa.string(),
+        "speaker": pa.string(),
+        "party": pa.string(),
+        "start": pa.date32(),
+        "end": pa.date32(),
+        "presides": pa.bool_(),
+    }
+)
+
+
+@dataclass(slots=True)
+class Record:
+    """What one file holds: turns in the order spoken, a roster, or both."""
+
+    turns: list[Turn] = field(default_factory=list)
+    spells: list[Spell] = field(default_factory=list)
+    parties: dict[str, str] = field(default_factory=dict)  # a party's id -> its name
+    groups: list[str] = field(default_factory=list)  # ids of parliamentary groups, which go before parties
+
+
+def to_table(rows: list[Turn] | list[Spell], schema: pa.Schema) -> pa.Table:
+    return pa.table({name: [getattr(row, name) for row in rows] for name in schema.names}, schema)
+
+
+def join_across_interjections(turns: list[Turn]) -> list[Turn]:
+    """A speech that goes on after interjections becomes one turn. The interjections follow it."""
+    pieces: list[tuple[Turn, list[str]]] = []
+    floor: tuple[Turn, list[str]] | None = None  # the last turn that was no interjection
+    interrupted = False
+    for turn in turns:
+        if floor and interrupted and not turn.interjection and _same_speech(floor[0], turn):
+            floor[1].append(turn.text or "")
+        else:
+            pieces.append((turn, [turn.text or ""]))
+            floor = floor if turn.interjection else pieces[-1]
+        interrupted = turn.interjection
+    for turn, texts in pieces:
+        if len(texts) > 1:
+            turn.text = "\n".join(texts)
+    return [turn for turn, _ in pieces]
+
+
+def _same_speech(first: Turn, second: Turn) -> bool:
+    def identity(turn: Turn) -> tuple[str | None, ...]:
+        return turn.speaker_id or (turn.speaker or "").casefold(), turn.role, turn.debate, turn.sitting
+
+    return identity(first) == identity(second)

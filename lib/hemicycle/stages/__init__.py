@@ -1,0 +1,1 @@
+"""The Spark layer: one module a stage, each with a `build` function."""

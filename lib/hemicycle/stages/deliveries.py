@@ -1,0 +1,62 @@
+"""What the user hands to a run or an update, as entries of the study's history."""
+
+import os
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import pyarrow as pa
+
+from hemicycle.errors import HemicycleError
+from hemicycle.sources.listing import absolute, list_files
+from hemicycle.stages.given import keep_given
+from hemicycle.store.files import Store, keep_table
+from hemicycle.store.manifest import Delivery
+
+_FRAME = "dataframe"
+
+
+def paths_of(inputs: Any) -> list[str] | None:
+    """The locations in `inputs`, or None if it is a dataframe."""
+    if isinstance(inputs, str | os.PathLike):
+        return [absolute(os.fspath(inputs))]
+    return None if hasattr(inputs, "columns") else [absolute(each) for each in inputs]
+
+
+def receive(store: Store, inputs: Any, beside: Mapping[str, Any], date_order: str | None) -> Delivery:
+    """`beside` holds the roster, terms and events, or None for each."""
+    given = {kind: keep_given(store, kind, path, date_order) for kind, path in beside.items() if path is not None}
+    paths = paths_of(inputs)
+    if paths is not None:
+        apart = {file.uri for file in list_files([absolute(path) for path in beside.values() if path is not None])}
+        return Delivery(paths, [list(file) for file in list_files(paths) if file.uri not in apart], given)
+    folders = _keep_frame(store, inputs)
+    uris = [store.fs.unstrip_protocol(store.locate(f"{folder}/{_FRAME}.parquet")) for folder in folders]
+    files = [[uri, _FRAME, store.fs.size(uri), ""] for uri in uris]
+    return Delivery([], files, given | {f"{_FRAME}.{number}": folder for number, folder in enumerate(folders)})
+
+
+def with_update(history: list[Delivery], delivery: Delivery) -> list[Delivery]:
+    """The history with whatever is new in `delivery` as one more update. The same files again add nothing."""
+    known = {file[0]: file[2:] for each in history for file in each.files}
+    given = {kind: folder for each in history for kind, folder in each.given.items()}
+    files = [file for file in delivery.files if known.get(file[0]) != file[2:]]
+    changed = {kind: folder for kind, folder in delivery.given.items() if given.get(kind) != folder}
+    return [*history, Delivery(delivery.inputs, files, changed)] if files or changed else history
+
+
+def _keep_frame(store: Store, frame: Any) -> list[str]:
+    """A dataframe becomes Parquet in the study, under a key of its content. Spark's is written by its executors."""
+    if hasattr(frame, "mapInArrow"):
+
+        def keep(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+            if rows := list(batches):
+                yield pa.record_batch({"folder": [keep_table(store, _FRAME, pa.Table.from_batches(rows))]})
+
+        return [row.folder for row in frame.mapInArrow(keep, "folder string").collect()]
+    if hasattr(frame, "select_dtypes"):  # pandas lets one column hold values of several types
+        mixed = frame.select_dtypes("object").columns
+        frame = frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str)
+    try:
+        return [keep_table(store, _FRAME, pa.table(frame).replace_schema_metadata())]
+    except (pa.ArrowException, TypeError, ValueError) as error:
+        raise HemicycleError(f"Cannot read the dataframe: {error}") from None

@@ -1,0 +1,47 @@
+"""The roster, terms and events that the user gives. Each is read once, and the study keeps its own copy."""
+
+from typing import Any
+
+import fsspec
+import pyarrow as pa
+
+from hemicycle.errors import HemicycleError
+from hemicycle.sources import archives
+from hemicycle.sources.listing import absolute, one_file
+from hemicycle.store.files import Store, keep_table
+from hemicycle.store.manifest import Delivery
+
+
+def keep_given(store: Store, kind: str, location: Any, date_order: str | None) -> str:
+    """Store the file's rows under a key of their own values, and return their folder."""
+    file = one_file(absolute(location))
+    fs, path = fsspec.url_to_fs(file.uri)
+    try:
+        with fs.open(path) as stream:
+            rows = _parse(kind, *archives.content(stream, file.name, file.size), date_order)
+        if not len(rows):
+            raise HemicycleError("it has no rows")
+    except HemicycleError as error:
+        raise HemicycleError(f"Cannot read the {kind} in {location}: {str(error).rstrip('.')}.") from None
+    return keep_table(store, kind, rows)
+
+
+def read_given(store: Store, history: list[Delivery], kind: str) -> list[dict[str, Any]]:
+    """The rows of the last such file that was given, if any."""
+    folders = [folder for delivery in history if (folder := delivery.given.get(kind))]
+    return store.read(f"{folders[-1]}/{kind}.parquet").to_pylist() if folders else []
+
+
+def _parse(kind: str, data: bytes, name: str, date_order: str | None) -> pa.Table:
+    from hemicycle.sources import reading, resolve, turns
+    from hemicycle.sources.tables import small
+
+    if kind == "terms":
+        return pa.Table.from_pylist([term._asdict() for term in small.read_terms(data, name, date_order)])
+    if kind == "events":
+        return pa.Table.from_pylist([{"date": date, "label": label} for date, label in small.read_events(data, name, date_order)])
+    if reader := reading.find_reader(reading.head_of(data)):
+        spells = [spell for each in resolve.rosters_of(reading.read_record(reader, data, name)) for spell in each]
+    else:
+        spells = small.read_roster(data, name, date_order)
+    return turns.to_table(spells, turns.SPELL_SCHEMA)

@@ -1,0 +1,95 @@
+"""Brings a study's stages up to date with its history and settings, and commits the result."""
+
+import copy
+import importlib
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import tomli_w
+
+from hemicycle import layout
+from hemicycle.errors import HemicycleError
+from hemicycle.plan import STAGES, current_stages, stage_keys, stages_until
+from hemicycle.settings import Settings
+from hemicycle.stages.engine import Engine
+from hemicycle.stages.progress import Reporter
+from hemicycle.stages.work import Work
+from hemicycle.store.files import Store
+from hemicycle.store.lease import lease
+from hemicycle.store.manifest import Manifest, StageRecord, clean_up, commit, latest_manifest
+
+
+class Pipeline:
+    """One writer's turn at a study. Change `manifest`'s history or settings, then call `run`."""
+
+    def __init__(self, store: Store, engine: Engine, stored: Manifest) -> None:
+        self.store, self.engine, self.stored = store, engine, stored
+        self.manifest = copy.deepcopy(stored)
+        self.committed = stored
+        self.built: dict[str, StageRecord] = {}  # by key
+
+    def run(self, until: str | None) -> None:
+        for stage in stages_until(until):
+            self.manifest.stages[stage.name] = self.record(stage.name)
+            # Readers keep the earlier results until the new ones are whole, unless none would go stale.
+            if set(current_stages(self.committed)) <= set(current_stages(self.manifest)):
+                self._commit()
+        self._commit()
+        clean_up(self.store, self.manifest, self.stored)
+
+    def record(self, name: str) -> StageRecord:
+        """The stage with the whole history in. After a change of settings, that means replaying the updates."""
+        keys = stage_keys(self.manifest)
+        first = last = len(keys) - 1
+        while STAGES[name].cumulative and first > 0 and not self.manifest.history[first].refit:
+            if self._found(name, keys[first][name]):
+                break
+            first -= 1
+        return [self._at(name, step, keys) for step in range(first, last + 1)][-1]
+
+    def _found(self, name: str, key: str) -> StageRecord | None:
+        stored = self.stored.stages.get(name)
+        if key not in self.built and stored and stored.key == key and not any(map(self.store.damaged, stored.outputs)):
+            self.built[key] = stored
+        return self.built.get(key)
+
+    def _at(self, name: str, step: int, keys: list[dict[str, str]]) -> StageRecord:
+        key, history = keys[step][name], self.manifest.history[: step + 1]
+        if found := self._found(name, key):
+            return found
+        earlier = {stage.name: self._at(stage.name, step, keys) for stage in stages_until(name)[:-1]}
+        goes_on = STAGES[name].cumulative and step > 0 and not history[-1].refit
+        before = self._at(name, step - 1, keys) if goes_on else None
+        started = time.monotonic()
+        settings = Settings.model_validate(self.manifest.settings)
+        work = Work(self.store, self.engine, settings, history, earlier, key, before, self.stored.stages.get(name))
+        built = importlib.import_module(f"hemicycle.stages.{name}").build(work)
+        seconds = round(time.monotonic() - started, 1)
+        self.engine.reporter.say(f"{name:<9}{seconds:5.1f} s  {built.summary}")
+        self.built[key] = StageRecord(key, built.outputs, built.summary, built.facts, seconds)
+        return self.built[key]
+
+    def _commit(self) -> None:
+        if self.manifest != self.committed:
+            commit(self.store, self.manifest)
+            self.committed = copy.deepcopy(self.manifest)
+            used = Settings.model_validate(self.manifest.settings).model_dump(mode="json", exclude_none=True)
+            note = "# A copy of the settings in use, fit for --config. Editing it changes nothing by itself.\n"
+            self.store.put(layout.SETTINGS, (note + tomli_w.dumps(used)).encode())
+
+
+@contextmanager
+def open_pipeline(store: Store, reporter: Reporter, master: str | None) -> Iterator[Pipeline]:
+    """Takes the study's lease, making the study first if there is none."""
+    if not store.exists(layout.MARK):
+        if store.fs.isfile(store.root):
+            raise HemicycleError(f"{store.root} is a file, and a study is a folder. Choose another --out.")
+        if taken := sorted(set(store.names_in("")) & set(layout.OWN_NAMES) - {layout.CODEBOOK}):
+            raise HemicycleError(f"{store.root} is not a study, and its {taken[0]} would be in the way. Choose another --out.")
+        store.put(layout.MARK, b"This folder is a hemicycle study. Open it with `hemicycle status`.\n")
+    with lease(store), Engine(store, reporter, master) as engine:
+        stored = latest_manifest(store)
+        if stored is None:
+            commit(store, stored := Manifest(settings=Settings().model_dump(mode="json")))
+        yield Pipeline(store, engine, stored)

@@ -1,0 +1,41 @@
+"""The word vectors behind coherence: one task, which runs beside the windows' own."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hemicycle.keys import key_of, seed_of
+from hemicycle.settings.topics import Vectors
+from hemicycle.stages.task import Task
+from hemicycle.stages.text_tasks import read_tokens
+from hemicycle.store.files import Output, Store, Writer
+from hemicycle.topics.coherence import WordVectors, train_vectors
+
+_COST = 1.0  # of one token for one epoch, beside that of one token for one k
+
+
+def vectors_task(windows: list[Output], settings: Vectors, seed: int) -> Task:
+    tokens = sum(window.facts["tokens"] for window in windows)
+    key = key_of([window.facts["digest"] for window in windows], settings.model_dump(), seed)
+    cost = _COST * min(tokens, settings.sample) * settings.epochs
+    return Task("vectors", key, _train, (windows, settings.sample / tokens, settings, seed), cost)
+
+
+def read_vectors(store: Store, output: Output) -> WordVectors:
+    table = store.read(output.path("vectors"))
+    values = table["vector"].combine_chunks().flatten().to_numpy()
+    return WordVectors(table["word"].to_pylist(), values.reshape(len(table), -1))
+
+
+def _train(out: Writer, windows: list[Output], share: float, settings: Vectors, seed: int) -> None:
+    random = np.random.default_rng(seed_of(seed, "vectors"))
+    lines = []
+    for window in windows:
+        tokens = read_tokens(out.store, window)
+        sample = tokens.select(random.random(len(tokens.offsets) - 1) < share)
+        words = pa.LargeListArray.from_arrays(sample.offsets, pa.array(sample.words, pa.string()).take(sample.ids))
+        lines += pc.binary_join(words, " ").to_pylist()
+    shuffled = (lines[number] for number in random.permutation(len(lines)))
+    vocabulary, vectors = train_vectors(shuffled, settings.dimensions, settings.epochs, seed_of(seed, "word2vec"))
+    column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), settings.dimensions)
+    out.write("vectors", pa.table({"word": vocabulary, "vector": column}), compression="none", use_dictionary=False)

@@ -1,0 +1,106 @@
+"""Manifests: each names a whole state of the study, and a commit creates the next one."""
+
+from __future__ import annotations
+
+import json
+import re
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from hemicycle.errors import HemicycleError
+from hemicycle.layout import DATA, MANIFESTS
+from hemicycle.store.files import Output, Store
+
+FORMAT = 1
+_IS_KEYED = re.compile(r"/[0-9a-f]{20}$")  # whatever else lies there is not ours to remove
+
+
+@dataclass
+class Delivery:
+    """The files given to the first run, or to one update."""
+
+    inputs: list[str]  # absolute paths, globs or URIs, as given
+    files: list[list[Any]] = field(default_factory=list)  # what they held: [URI, name, size, stamp of last change]
+    given: dict[str, str] = field(default_factory=dict)  # roster, terms, events, dataframes -> the study's copy
+    refit: bool = False  # everything was fitted afresh at this point
+
+
+@dataclass
+class StageRecord:
+    key: str
+    outputs: list[Output]
+    summary: str
+    facts: dict[str, Any]
+    seconds: float = 0.0
+
+
+@dataclass
+class Manifest:
+    number: int = 0
+    settings: dict[str, Any] = field(default_factory=dict)
+    history: list[Delivery] = field(default_factory=list)
+    stages: dict[str, StageRecord] = field(default_factory=dict)
+    label: str | None = None  # shown with the results, as for a simulated parliament
+    format: int = FORMAT
+
+    def folders(self) -> set[str]:
+        given = {folder for delivery in self.history for folder in delivery.given.values()}
+        return given | {output.folder for stage in self.stages.values() for output in stage.outputs}
+
+
+def latest_manifest(store: Store) -> Manifest | None:
+    """The last whole manifest. One that a killed writer left half-written was never a commit."""
+    for number in reversed(_numbers(store)):
+        try:
+            fields = json.loads(store.get(_path(number)))
+        except (ValueError, FileNotFoundError):
+            continue
+        if fields["format"] > FORMAT:
+            raise HemicycleError(
+                f"{store.root} has format {fields['format']}, and this hemicycle reads up to {FORMAT}. Upgrade it."
+            )
+        return _parse(fields)
+    return None
+
+
+def commit(store: Store, manifest: Manifest) -> None:
+    """Create the next manifest, unless another writer has committed since `manifest` was read."""
+    refusal = HemicycleError(f"Another run changed {store.root} while this one was working. Run it again.")
+    number = max(_numbers(store), default=0) + 1
+    if number != manifest.number + 1 and (last := latest_manifest(store)) and last.number != manifest.number:
+        raise refusal
+    data = json.dumps(asdict(manifest) | {"number": number}).encode()
+    store.fs.makedirs(store.locate(MANIFESTS), exist_ok=True)
+    try:
+        with store.fs.open(store.locate(_path(number)), "xb") as file:
+            file.write(data)
+    except FileExistsError:
+        raise refusal from None
+    manifest.number = number
+
+
+def clean_up(store: Store, current: Manifest, previous: Manifest) -> None:
+    """Remove what neither state refers to. The previous one is spared for those who are still reading it."""
+    kept = current.folders() | previous.folders()
+    folders = [f"{DATA}/{kind}/{key}" for kind in store.names_in(DATA) for key in store.names_in(f"{DATA}/{kind}")]
+    manifests = [_path(number) for number in _numbers(store) if number not in (previous.number, current.number)]
+    for path in manifests + [folder for folder in folders if folder not in kept and _IS_KEYED.search(folder)]:
+        store.remove(path)
+
+
+def _path(number: int) -> str:
+    return f"{MANIFESTS}/{number:08d}.json"
+
+
+def _numbers(store: Store) -> list[int]:
+    stems = (name.removesuffix(".json") for name in store.names_in(MANIFESTS))
+    return [int(stem) for stem in stems if stem.isdecimal()]
+
+
+def _parse(fields: dict[str, Any]) -> Manifest:
+    history = [Delivery(**delivery) for delivery in fields["history"]]
+    stages = {
+        name: StageRecord(**stage | {"outputs": [Output(**output) for output in stage["outputs"]]})
+        for name, stage in fields["stages"].items()
+    }
+    return Manifest(**fields | {"history": history, "stages": stages})

@@ -1,0 +1,97 @@
+"""A stored study, for reading. Nothing here starts Spark."""
+
+from __future__ import annotations
+
+import difflib
+from collections.abc import Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from hemicycle.errors import HemicycleError
+from hemicycle.layout import MARK
+from hemicycle.plan import current_stages
+from hemicycle.store.files import Output, Store
+from hemicycle.store.manifest import Manifest, latest_manifest
+from hemicycle.store.schemas import SCHEMAS
+from hemicycle.store.texts import read_texts
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_TEXTS_AT_ONCE = 20_000
+
+
+def load(location: str | Path) -> Study:
+    """Open the study in a folder or at a URI, as it stands at its last commit."""
+    store = Store(str(location))
+    manifest = latest_manifest(store) or (Manifest() if store.exists(MARK) else None)
+    if manifest is None:
+        raise HemicycleError(f"{location} is not a study. Make one with: hemicycle run INPUT --out {location}")
+    return Study(store, manifest)
+
+
+class Study:
+    def __init__(self, store: Store, manifest: Manifest) -> None:
+        self.store, self.manifest = store, manifest
+        self.stages = {name: manifest.stages[name] for name in current_stages(manifest)}
+
+    def __repr__(self) -> str:
+        return f"<Study at {self.store.root}: {', '.join(self.stages) or 'no stage has run'}>"
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return self.manifest.settings
+
+    @property
+    def tables(self) -> list[str]:
+        """The names of the tables that the study has now."""
+        return [name for name in SCHEMAS if self._outputs(name)]
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of the tables in docs/tables.md."""
+        return as_frame(self.arrow(name))
+
+    def arrow(self, name: str) -> pa.Table:
+        return pa.concat_tables(self.batches(name))
+
+    def batches(self, name: str) -> Iterator[pa.Table]:
+        """A table in parts, none of them large."""
+        if name == "speeches":
+            speeches = self.stored("speeches")
+            for start in range(0, len(speeches), _TEXTS_AT_ONCE):
+                yield self.with_text(speeches.slice(start, _TEXTS_AT_ONCE))
+            return
+        if name not in SCHEMAS:
+            nearest = difflib.get_close_matches(name, SCHEMAS, n=1, cutoff=0)[0]
+            raise HemicycleError(f"There is no table {name!r}. Did you mean {nearest}? The tables are: {', '.join(SCHEMAS)}.")
+        for path in self._paths(name):
+            yield self.store.read(path).cast(SCHEMAS[name])
+
+    def stored(self, name: str, columns: list[str] | None = None) -> pa.Table:
+        """A table as it lies in the study. `speeches` has pointers there in place of its text."""
+        return pa.concat_tables(self.store.read(path, columns) for path in self._paths(name))
+
+    def with_text(self, speeches: pa.Table) -> pa.Table:
+        speeches = speeches.append_column("text", read_texts(self.store, speeches))
+        return speeches.select(SCHEMAS["speeches"].names)
+
+    def _outputs(self, name: str) -> list[Output]:
+        outputs = [output for stage in self.stages.values() for output in stage.outputs if output.paths(name)]
+        return outputs[-1:] if name == "speeches" else outputs  # `text` adds to what `ingest` says of them
+
+    def _paths(self, name: str) -> list[str]:
+        if outputs := self._outputs(name):
+            return [path for output in outputs for path in output.paths(name)]
+        stale = [stage for stage, record in self.manifest.stages.items() if any(each.paths(name) for each in record.outputs)]
+        cause = f"the {stale[0]} stage is stale" if stale else "the stage that makes it has not run, or was skipped"
+        raise HemicycleError(f"The study has no table {name}: {cause}. See: hemicycle status {self.store.root}")
+
+
+def as_frame(table: pa.Table) -> pd.DataFrame:
+    frame = table.to_pandas(date_as_object=False)
+    for field in table.schema:
+        if pa.types.is_list(field.type):
+            frame[field.name] = table[field.name].to_pylist()
+    return frame

@@ -1,0 +1,1 @@
+"""Tokens, lemmas, stop words, language and TF-IDF. No Spark here."""

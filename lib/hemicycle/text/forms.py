@@ -1,0 +1,104 @@
+"""Speeches to a stream of word forms, in Arrow. Python sees each distinct string once, never each token."""
+
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import regex
+
+# Letters, then letters, marks and digits; a hyphen or apostrophe may join two such runs.
+_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
+_ELISION = regex.compile(r"^(?:[cdjlmnst]|qu|\p{L}*(?:ll|squ)|un)'(?=[aeiouhyàâéèêîôœ])|'s$", regex.I)
+_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
+_NOTE = (
+    r"[\[(] ?(?i:(?:loud |sustained |allgemeiner |anhaltender )?(?:applause|laughter|interruptions?|interjections?"
+    r"|inaudible|heckling|protests from|the (?:president|speaker|sitting) |beifall|heiterkeit|zwischenrufe?|zurufe?"
+    r"|applaudissements|aplausos|applausi|applaus|oklaski))[^\[\]()]{0,200}[\])]"
+)
+
+
+@dataclass
+class Stream:
+    """Speech i is `words[ids[offsets[i] : offsets[i + 1]]]`."""
+
+    words: list[str]
+    ids: np.ndarray
+    offsets: np.ndarray
+
+    def keep(self, tokens: np.ndarray) -> "Stream":
+        """Only the tokens that are true in the mask."""
+        places = np.flatnonzero(tokens)
+        return Stream(self.words, self.ids[places], np.searchsorted(places, self.offsets))
+
+    def select(self, speeches: np.ndarray) -> "Stream":
+        """Only the speeches that are true in the mask."""
+        lengths = np.diff(self.offsets)
+        return Stream(self.words, self.ids[np.repeat(speeches, lengths)], np.append(0, np.cumsum(lengths[speeches])))
+
+    def renamed(self, names: Sequence[str | None]) -> "Stream":
+        """Each word under its new name, or dropped for None. The vocabulary is those in use, sorted."""
+        used = np.zeros(len(names), bool)
+        used[self.ids] = True
+        kept = [name if is_used else None for name, is_used in zip(names, used.tolist(), strict=True)]
+        words = sorted({name for name in kept if name is not None})
+        numbers = {word: number for number, word in enumerate(words)}
+        ids = np.array([-1 if name is None else numbers[name] for name in kept], np.int32).take(self.ids)
+        return Stream(words, ids, self.offsets).keep(ids >= 0)
+
+    def as_lists(self) -> pa.Array:
+        return pa.LargeListArray.from_arrays(self.offsets, self.ids)
+
+    @classmethod
+    def of_lists(cls, words: list[str], lists: pa.Array) -> "Stream":
+        offsets = lists.offsets.to_numpy().astype(np.int64)
+        return cls(words, lists.flatten().to_numpy(), offsets - offsets[0])
+
+
+def joined(streams: Sequence[Stream]) -> Stream:
+    """One stream after another, on one vocabulary."""
+    if len(streams) == 1:
+        return streams[0]
+    numbers: dict[str, int] = {}
+    ids = [np.array([numbers.setdefault(word, len(numbers)) for word in each.words], np.int32)[each.ids] for each in streams]
+    lengths = np.concatenate([np.diff(each.offsets) for each in streams])
+    return Stream(list(numbers), np.concatenate(ids), np.append(0, np.cumsum(lengths)))
+
+
+def split_forms(texts: pa.Array) -> Stream:
+    """The words as written, in NFC, without punctuation, numbers or transcribers' notes."""
+    chunks = pc.ascii_split_whitespace(pc.replace_substring_regex(pc.fill_null(texts, ""), _NOTE, " "))
+    encoded = chunks.flatten().dictionary_encode()
+    forms = pa.array([forms_in(chunk) for chunk in encoded.dictionary.to_pylist()], pa.large_list(pa.string()))
+    distinct = forms.flatten().dictionary_encode()
+    tokens = pa.LargeListArray.from_arrays(forms.offsets, distinct.indices).take(encoded.indices)
+    offsets = tokens.offsets.to_numpy()[chunks.offsets.to_numpy()]
+    return Stream(distinct.dictionary.to_pylist(), tokens.flatten().to_numpy(), offsets)
+
+
+@lru_cache(maxsize=2**19)
+def forms_in(chunk: str) -> tuple[str, ...]:
+    """The words in a run of characters without spaces: `(l'élève’s—work)` holds `élève` and `work`."""
+    if chunk.isascii():
+        if (bare := chunk.strip('.,;:?!()"')).isalpha():
+            return (bare,)
+    else:
+        chunk = unicodedata.normalize("NFC", chunk.translate(_PLAIN))
+    words = (_ELISION.sub("", word) if "'" in word else word for word in _WORD.findall(chunk))
+    return tuple(word for word in words if word[:1].isalpha())
+
+
+def count_words(texts: pa.Array) -> np.ndarray:
+    """The runs of characters between spaces in each text."""
+    texts = texts.cast(pa.large_string())
+    offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1]
+    visible = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]] > 32
+    offsets = offsets - offsets[0]
+    starts = np.append(visible, False)
+    starts[1:-1] &= ~visible[:-1]
+    filled = offsets[:-1] < offsets[1:]
+    starts[offsets[:-1][filled]] = visible[offsets[:-1][filled]]
+    return np.diff(np.searchsorted(np.flatnonzero(starts), offsets)).astype(np.int32)

@@ -1,0 +1,38 @@
+"""Each language's stop words and forms of address."""
+
+from collections import defaultdict
+from functools import cache
+from pathlib import Path
+
+import stopwordsiso
+
+_LISTS = Path(__file__).parent / "words"
+_OWN = ["en", "is", "mi", "mt"]
+_LIBRARY = "bg ca cs da de el es et eu fi fr ga gl hr hu hy it lt lv nl no pl pt ro ru sk sl sv tr uk"
+LANGUAGES = sorted([*_OWN, *_LIBRARY.split()])
+
+
+def _lines(name: str) -> list[list[str]]:
+    lines = (_LISTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
+    return [line.split() for line in lines if not line.startswith("#")]
+
+
+@cache
+def stop_words(language: str) -> frozenset[str]:
+    if language in _OWN:
+        return frozenset(word for line in _lines(language) for word in line)
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+def forms_of_address(language: str) -> frozenset[str]:
+    return frozenset(word for line in _lines("address") if line[0] == language for word in line[1:])
+
+
+@cache
+def languages_by_word() -> dict[str, list[int]]:
+    """Each stop word, and the places in LANGUAGES of the languages that have it."""
+    found = defaultdict(list)
+    for number, language in enumerate(LANGUAGES):
+        for word in stop_words(language):
+            found[word].append(number)
+    return dict(found)

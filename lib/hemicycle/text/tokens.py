@@ -1,0 +1,41 @@
+"""Word forms to the tokens that every model reads."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from hemicycle.text.forms import Stream, forms_in
+from hemicycle.text.lexicon import Lexicon, plain
+from hemicycle.text.mentions import find_mentions
+
+
+def to_tokens(
+    forms: Stream,
+    lexicon: Lexicon,
+    speakers: Iterable[str] = (),
+    phrases: Sequence[str] = (),
+    words: Sequence[str | None] | None = None,
+) -> Stream:
+    """Lemmas, less stop words and speakers' names. `words` is each form's, where another engine has found it."""
+    words = list(map(lexicon.word, forms.words) if words is None else words)
+    ids, kept = forms.ids.copy(), ~find_mentions(forms, speakers, lexicon)
+    if phrases:
+        lemmas = np.array([lexicon.lemma(form) for form in forms.words], object)
+        inside = np.ones(len(ids) + 1, bool)  # whether a token goes on from the one before
+        inside[forms.offsets] = False
+        free = np.ones(len(ids), bool)
+        for parts in sorted(map(_parts, phrases), key=lambda parts: (-len(parts), parts)):
+            starts = np.flatnonzero((lemmas == lexicon.lemma(parts[0]))[forms.ids] & free)
+            for step, part in enumerate(parts[1:], 1):
+                starts = starts[inside[starts + step]]
+                starts = starts[(lemmas == lexicon.lemma(part))[forms.ids[starts + step]] & free[starts + step]]
+            for step in range(len(parts)):
+                free[starts + step], kept[starts + step] = False, step == 0
+            ids[starts] = len(words)
+            words.append("_".join(map(plain, parts)))
+    kept &= np.array([word is not None for word in words], bool).take(ids)
+    return Stream(forms.words, ids, forms.offsets).keep(kept).renamed(words)
+
+
+def _parts(phrase: str) -> list[str]:
+    return [form for chunk in phrase.split() for form in forms_in(chunk)] or [phrase]

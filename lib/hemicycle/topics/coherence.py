@@ -1,0 +1,48 @@
+"""TC-W2V: how close a topic's top words lie in a word2vec space trained on the corpus."""
+
+import tempfile
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+import numpy as np
+
+TOP_WORDS = 10
+NEAR_TIE = 0.005  # of coherence: a k this close to the best would serve as well
+
+
+class WordVectors:
+    def __init__(self, words: Sequence[str], vectors: np.ndarray) -> None:
+        self.numbers = {word: number for number, word in enumerate(words)}
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        self.vectors = vectors / np.where(lengths > 0, lengths, 1)
+
+    def coherence(self, words: Sequence[str]) -> float:
+        """The mean cosine over the distinct pairs of the first ten words.
+
+        A pair with a word that has no vector counts as -1, the lowest cosine, so a gap never raises a score.
+        """
+        words = words[:TOP_WORDS]
+        pairs = len(words) * (len(words) - 1)
+        if pairs == 0:
+            return -1.0
+        known = self.vectors[[self.numbers[word] for word in words if word in self.numbers]].astype(np.float64)
+        cosines = np.square(known.sum(axis=0)).sum() - np.square(known).sum()
+        return float(cosines - (pairs - len(known) * (len(known) - 1))) / pairs
+
+    def coverage(self, topics: Iterable[Sequence[str]]) -> float:
+        """The share of the topics' top words that have a vector."""
+        return float(np.mean([word in self.numbers for words in topics for word in words[:TOP_WORDS]] or [0]))
+
+
+def train_vectors(lines: Iterable[str], dimensions: int, epochs: int, seed: int) -> tuple[list[str], np.ndarray]:
+    """CBOW on one thread, the only way that it repeats. Each line is a speech's tokens, joined by spaces."""
+    from gensim.models import Word2Vec  # slow to import, and one task alone needs it
+
+    with tempfile.TemporaryDirectory() as folder:
+        corpus = Path(folder) / "corpus.txt"  # gensim reads a file without the interpreter, and so faster
+        with corpus.open("w", encoding="utf-8") as file:
+            file.writelines(f"{line}\n" for line in lines)
+        model = Word2Vec(
+            corpus_file=str(corpus), vector_size=dimensions, epochs=epochs, min_count=2, workers=1, seed=seed
+        )
+    return model.wv.index_to_key, model.wv.vectors
