@@ -1,6 +1,6 @@
 """`run` and `update`: the two ways in which a study changes."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 from hemicycle.errors import HemicycleError
 from hemicycle.plan import stages_until
 from hemicycle.settings import resolve_settings
-from hemicycle.sources.listing import absolute, check_exist
+from hemicycle.sources.listing import absolute, check_exist, existing
 from hemicycle.stages.deliveries import paths_of, receive, with_update
 from hemicycle.stages.pipeline import open_pipeline
 from hemicycle.stages.progress import Reporter
+from hemicycle.stages.topic_map import write_topic_map
 from hemicycle.store.files import Store
 from hemicycle.study import Study, load
 
@@ -25,7 +26,7 @@ def run(
     preset: str | None = None,
     config: Location | None = None,
     settings: Mapping[str, Any] | None = None,
-    roster: Location | None = None,
+    roster: Location | Sequence[Location] | None = None,
     terms: Location | None = None,
     events: Location | None = None,
     until: str | None = None,
@@ -60,3 +61,36 @@ def run(
         manifest.label = label or (manifest.label if inputs is None else None)
         pipeline.run(until)
     return load(out)
+
+
+def update(
+    study: Location,
+    inputs: Any = None,
+    *,
+    refit: bool = False,
+    roster: Location | Sequence[Location] | None = None,
+    terms: Location | None = None,
+    events: Location | None = None,
+    until: str | None = None,
+    master: str | None = None,
+    quiet: bool = False,
+) -> Study:
+    """Add new or changed files, and leave earlier results as they are. With `refit`, fit everything afresh.
+
+    Without `inputs`, look again in the places that the study was read from.
+    """
+    stages_until(until)
+    with open_pipeline(load(study).store, Reporter(quiet), master) as pipeline:
+        manifest, before = pipeline.manifest, pipeline.study()
+        if not manifest.history:
+            raise HemicycleError(f"{study} has nothing to update yet. Start it with: hemicycle run INPUT --out {study}")
+        if inputs is None:
+            inputs = existing(sorted({path for delivery in manifest.history for path in delivery.inputs}))
+        beside = {"roster": roster, "terms": terms, "events": events}
+        manifest.history = with_update(manifest.history, receive(pipeline.store, inputs, beside, manifest.settings["input"]["date_order"]))
+        if refit and len(manifest.history) > 1:
+            manifest.history[-1] = replace(manifest.history[-1], refit=True)
+        pipeline.run(until)
+        if refit and (manifest.topic_map is None or manifest.history != before.manifest.history):
+            manifest.topic_map = write_topic_map(before, pipeline.study())
+    return load(study)

@@ -13,10 +13,13 @@ class Stage:
     name: str
     needs: tuple[str, ...]
     settings: tuple[str, ...]  # sections, or single dotted keys
-    cumulative: bool  # an update builds on its last result, where other stages start from their inputs
+    cumulative: bool = False  # an update builds on its last result, where other stages start from their inputs
+    optional: bool = False  # runs only when asked for by name
+    codebook: tuple[str, ...] = ()  # the kinds of entry that it depends on
     version: int = 1  # raise it when the stage's results change
 
 
+MODEL_STAGES = {"nmf": "dynamic", "lda": "lda"}  # the stage that makes each model's topics
 STAGES = {
     stage.name: stage
     for stage in [
@@ -24,15 +27,24 @@ STAGES = {
         Stage("text", ("ingest",), ("text", "sparknlp", "windows.length", "windows.min_speeches"), True),
         Stage("windows", ("text",), ("seed", "windows.k", "vectors"), True),
         Stage("dynamic", ("windows",), ("seed", "dynamic"), True),
+        Stage("lda", ("text",), ("seed", "lda", "vectors"), True),
+        Stage("tallies", ("dynamic", "lda"), (), True),
+        Stage("trends", ("tallies",), ("trends",), codebook=("procedural", "merges")),
+        Stage("networks", ("tallies",), ("seed", "networks"), codebook=("procedural", "merges")),
+        Stage("findings", ("trends",), ()),
+        Stage("contest", ("windows",), ("contest", "lda.max_sweeps", "lda.tolerance"), optional=True),
+        Stage("robustness", ("networks",), ("robustness",), optional=True),
+        Stage("regression", ("findings",), ("regression",), optional=True),
+        Stage("report", ("findings", "networks"), ("report",), codebook=("labels", "unapplied")),
     ]
 }
 
 
 def stages_until(last: str | None) -> list[Stage]:
-    """`last` and all that it needs, in order; or every stage."""
+    """`last` and all that it needs, in order. By default the last is the report."""
     if last is not None and last not in STAGES:
         raise HemicycleError(f"There is no stage {last!r}. The stages are: {', '.join(STAGES)}.")
-    wanted = {last} if last else set(STAGES)
+    wanted = {last or "report"}
     for stage in reversed(STAGES.values()):
         if stage.name in wanted:
             wanted.update(stage.needs)
@@ -57,9 +69,17 @@ def stage_keys(manifest: Manifest) -> list[dict[str, str]]:
         for name, stage in STAGES.items():
             before = steps[-1][name] if steps and stage.cumulative and not delivery.refit else None
             needs = [keys[need] for need in stage.needs] or given
-            keys[name] = key_of(name, stage.version, settings_of(stage, manifest), needs, before)
+            entries = [manifest.codebook.get(kind) for kind in stage.codebook]
+            shown = _also_shown(manifest, keys) if name == "report" else None
+            keys[name] = key_of(name, stage.version, settings_of(stage, manifest), needs, before, entries, shown)
         steps.append(keys)
     return steps
+
+
+def _also_shown(manifest: Manifest, keys: dict[str, str]) -> list[Any]:
+    """The report has the events and the study's label too, and the optional stages that are current."""
+    optional = [record.key for name, record in manifest.stages.items() if STAGES[name].optional and record.key == keys[name]]
+    return [sorted(optional), [delivery.given.get("events") for delivery in manifest.history], manifest.label]
 
 
 def current_stages(manifest: Manifest) -> list[str]:

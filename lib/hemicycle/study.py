@@ -11,7 +11,8 @@ import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
 from hemicycle.layout import MARK
-from hemicycle.plan import current_stages
+from hemicycle.overlay import apply_codebook, with_merged_ids
+from hemicycle.plan import MODEL_STAGES, current_stages
 from hemicycle.store.files import Output, Store
 from hemicycle.store.manifest import Manifest, latest_manifest
 from hemicycle.store.schemas import SCHEMAS
@@ -19,6 +20,8 @@ from hemicycle.store.texts import read_texts
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from hemicycle.analysis.tallies import Tallies
 
 _TEXTS_AT_ONCE = 20_000
 
@@ -36,6 +39,11 @@ class Study:
     def __init__(self, store: Store, manifest: Manifest) -> None:
         self.store, self.manifest = store, manifest
         self.stages = {name: manifest.stages[name] for name in current_stages(manifest)}
+        # The entries name topics by id, so they hold only for the fit that they were matched with.
+        tallies = self.stages.get("tallies")
+        matched = tallies and manifest.codebook.get("tallies") == tallies.key
+        self.codebook = manifest.codebook if matched else {"procedural": tallies.facts["procedural"] if tallies else []}
+        self._tallies: dict[str, Tallies] = {}
 
     def __repr__(self) -> str:
         return f"<Study at {self.store.root}: {', '.join(self.stages) or 'no stage has run'}>"
@@ -67,11 +75,31 @@ class Study:
             nearest = difflib.get_close_matches(name, SCHEMAS, n=1, cutoff=0)[0]
             raise HemicycleError(f"There is no table {name!r}. Did you mean {nearest}? The tables are: {', '.join(SCHEMAS)}.")
         for path in self._paths(name):
-            yield self.store.read(path).cast(SCHEMAS[name])
+            table = self.store.read(path)
+            yield apply_codebook(name, table.cast(SCHEMAS[name]) if name == "speech_topics" else table, self.codebook)
 
     def stored(self, name: str, columns: list[str] | None = None) -> pa.Table:
         """A table as it lies in the study. `speeches` has pointers there in place of its text."""
         return pa.concat_tables(self.store.read(path, columns) for path in self._paths(name))
+
+    def stored_of(self, stage: str, name: str) -> pa.Table:
+        return self.store.read_table(self.stages[stage].outputs, name)
+
+    def tallies(self, model: str) -> Tallies:
+        """Each member's words in each topic of a model, by window, year, term and party."""
+        from hemicycle.analysis.tallies import tallies_of
+
+        if model not in self._tallies:
+            stage = self.stages["tallies"]
+            cells = [self.store.read(output.path(f"tallies_{model}")) for output in stage.outputs]
+            ids = self.stored_of(MODEL_STAGES[model], "topics")["topic_id"].to_pylist()
+            known = {window: each[model] for window, each in stage.facts["topics_known"].items()}
+            self._tallies[model] = tallies_of(model, self.stored("exposure").to_pandas(), cells, ids, known, self.codebook)
+        return self._tallies[model]
+
+    def leading(self, kind: str) -> pd.DataFrame:
+        """Each topic's leading `speeches` or `debates` in each window."""
+        return with_merged_ids(self.stored(f"leading_{kind}"), self.codebook.get("merges", {})).to_pandas()
 
     def with_text(self, speeches: pa.Table) -> pa.Table:
         speeches = speeches.append_column("text", read_texts(self.store, speeches))
@@ -79,6 +107,8 @@ class Study:
 
     def _outputs(self, name: str) -> list[Output]:
         outputs = [output for stage in self.stages.values() for output in stage.outputs if output.paths(name)]
+        if name == "topic_map" and self.manifest.topic_map:
+            return [self.manifest.topic_map]
         return outputs[-1:] if name == "speeches" else outputs  # `text` adds to what `ingest` says of them
 
     def _paths(self, name: str) -> list[str]:

@@ -9,9 +9,10 @@ from typing import Any
 from pydantic import NonNegativeInt, ValidationError
 
 from hemicycle.errors import HemicycleError
+from hemicycle.settings.analysis import Contest, Networks, Regression, Report, Robustness, Trends
 from hemicycle.settings.section import Section
 from hemicycle.settings.sources import Columns, Input, Parties, Speeches
-from hemicycle.settings.topics import Dynamic, SparkNlp, Text, Vectors, Windows
+from hemicycle.settings.topics import Dynamic, Lda, SparkNlp, Text, Vectors, Windows
 
 PRESETS = Path(__file__).parent / "presets"
 
@@ -27,6 +28,13 @@ class Settings(Section):
     windows: Windows = Windows()
     vectors: Vectors = Vectors()
     dynamic: Dynamic = Dynamic()
+    lda: Lda = Lda()
+    trends: Trends = Trends()
+    networks: Networks = Networks()
+    contest: Contest = Contest()
+    robustness: Robustness = Robustness()
+    regression: Regression = Regression()
+    report: Report = Report()
 
 
 def resolve_settings(

@@ -64,9 +64,17 @@ class Vectors(Section):
 
     dimensions: PositiveInt = 100
     sample: PositiveInt = 6_000_000
-    epochs: PositiveInt = 5
+    epochs: PositiveInt | None = None
 
 
 class Dynamic(Section):
     k: KRange | None = None
     top_words: PositiveInt = Field(20, le=50)
+
+
+class Lda(Section):
+    k: int | None = Field(None, ge=2, le=MAX_TOPICS)
+    documents: Literal["speeches", "member-years"] = "speeches"
+    engine: Literal["gibbs", "mllib"] = "gibbs"
+    max_sweeps: PositiveInt = 1000
+    tolerance: float = Field(1e-3, ge=0)

@@ -1,8 +1,9 @@
 """From the files, folders and globs that the user names to the list of files."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import fsspec
 
@@ -33,11 +34,21 @@ def check_exist(inputs: list[str]) -> None:
         _locate(location)
 
 
-def one_file(location: str) -> InputFile:
-    files = _list(location)
-    if len(files) > 1:
-        raise HemicycleError(f"{location} should be one file, but holds {len(files)}.")
-    return files[0]
+def existing(inputs: list[str]) -> list[str]:
+    found = []
+    for location in inputs:
+        with suppress(HemicycleError):
+            _list(location)
+            found.append(location)
+    return found
+
+
+def open_file(file: InputFile) -> IO[bytes]:
+    fs, path = fsspec.url_to_fs(file.uri)  # not fsspec.open, which would read a name like `a[1].csv` as a glob
+    try:
+        return fs.open(path)
+    except (FileNotFoundError, PermissionError) as error:
+        raise HemicycleError(f"Cannot open {file.uri}: {error.strerror or 'it is gone'}.") from None
 
 
 def is_hidden(name: str) -> bool:

@@ -26,13 +26,13 @@ class Context:
     speeches: Speeches
 
 
-def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, list[dict[str, Any]]]:
-    """Every turn, in the order of the record, and the doubts to report."""
+def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, list[dict[str, Any]], list[Spell]]:
+    """Every turn, in the order of the record, the doubts to report, and the rosters under members' ids."""
     turns = _with_descriptions(turns)
     replaced_by = find_duplicates(turns)
     if context.terms:
         turns["term"] = turns["date"].map({day: _term(day, context.terms) for day in turns["date"].unique()})
-    who, doubts = resolve_speakers(turns, context.rosters, context.aliases)
+    who, doubts, spells = resolve_speakers(turns, context.rosters, context.aliases)
     turns[who.columns] = who
     left_out = {Role.CHAIR: "chair", Role.GUEST: "guests", Role.WRITTEN: "written"}
     reasons = {
@@ -46,7 +46,7 @@ def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, list[d
     lost = replaced_by.dropna()
     for (source, winner), count in Counter(zip(turns["source"][lost.index], lost, strict=True)).items():
         doubts.turns["duplicate", source, f"replaced by {winner}"] = count
-    return turns.assign(window=None).reset_index(drop=True), doubts.rows()
+    return turns.assign(window=None).reset_index(drop=True), doubts.rows(), spells
 
 
 def rosters_of(record: Record) -> list[list[Spell]]:

@@ -42,8 +42,11 @@ class Doubts:
 
 def resolve_speakers(
     turns: pd.DataFrame, rosters: list[list[Spell]], aliases: dict[str, str]
-) -> tuple[pd.DataFrame, Doubts]:
-    """The columns speaker_id, speaker, party and role for `turns`. `rosters` come in order of authority."""
+) -> tuple[pd.DataFrame, Doubts, list[Spell]]:
+    """The columns speaker_id, speaker, party and role for `turns`, the doubts, and the spells under members' ids.
+
+    `rosters` come in order of authority.
+    """
     numbers: dict[tuple[Any, ...], int] = {}
     rows = zip(*(turns[name].tolist() for name in Appearance._fields), strict=True)
     codes = [numbers.setdefault(row, len(numbers)) for row in rows]
@@ -52,7 +55,8 @@ def resolve_speakers(
     resolved = pd.DataFrame(
         [house.resolve(each) for each in house.appearances], columns=["speaker_id", "speaker", "party", "role"]
     )
-    return resolved.iloc[codes].set_axis(turns.index), house.doubts
+    spells = [spell for roster in house.rosters for own in roster.values() for spell in own]
+    return resolved.iloc[codes].set_axis(turns.index), house.doubts, spells
 
 
 class _House:

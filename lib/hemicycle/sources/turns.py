@@ -57,6 +57,7 @@ class Spell:
     start: dt.date | None = None
     end: dt.date | None = None
     presides: bool = False  # the spell is one in the chair, for sources that do not mark its turns
+    attributes: str = "{}"  # the roster's other columns, as JSON
 
 
 SPELL_SCHEMA = pa.schema(
@@ -67,6 +68,7 @@ SPELL_SCHEMA = pa.schema(
         "start": pa.date32(),
         "end": pa.date32(),
         "presides": pa.bool_(),
+        "attributes": pa.string(),
     }
 )
 

@@ -36,7 +36,7 @@ def write_fits(out: Writer, X: Any, words: list[str], ks: Sequence[int], rank: i
     vocabulary = pa.array(words, pa.string())
     topics, by_speech = [], {}
     for k, fit in zip(ks, fits, strict=True):
-        leading = [_leading(row, top) for row in fit.H]
+        leading = [leading_words(row, top) for row in fit.H]
         offsets = np.cumsum([0, *map(len, leading)], dtype=np.int32)
         weights = np.concatenate([row[each] for row, each in zip(fit.H, leading, strict=True)])
         columns = {
@@ -85,7 +85,8 @@ def k_values(low: int, high: int, most: int) -> list[int]:
     return list(range(min(low, most), min(high, most) + 1))
 
 
-def _leading(weights: np.ndarray, top: int) -> np.ndarray:
+def leading_words(weights: np.ndarray, top: int) -> np.ndarray:
+    """The places of the `top` largest weights above zero, the largest first."""
     floor = np.partition(weights, -top)[-top] if len(weights) > top else 0
     found = np.flatnonzero((weights >= floor) & (weights > 0))
     return found[np.argsort(-weights[found], kind="stable")][:top]

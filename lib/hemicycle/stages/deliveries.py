@@ -24,10 +24,11 @@ def paths_of(inputs: Any) -> list[str] | None:
 
 def receive(store: Store, inputs: Any, beside: Mapping[str, Any], date_order: str | None) -> Delivery:
     """`beside` holds the roster, terms and events, or None for each."""
-    given = {kind: keep_given(store, kind, path, date_order) for kind, path in beside.items() if path is not None}
+    named = {kind: found for kind, each in beside.items() if each is not None and (found := paths_of(each))}
+    given = {kind: keep_given(store, kind, each, date_order) for kind, each in named.items()}
     paths = paths_of(inputs)
     if paths is not None:
-        apart = {file.uri for file in list_files([absolute(path) for path in beside.values() if path is not None])}
+        apart = {file.uri for file in list_files([path for each in named.values() for path in each])}
         return Delivery(paths, [list(file) for file in list_files(paths) if file.uri not in apart], given)
     folders = _keep_frame(store, inputs)
     uris = [store.fs.unstrip_protocol(store.locate(f"{folder}/{_FRAME}.parquet")) for folder in folders]

@@ -2,28 +2,27 @@
 
 from typing import Any
 
-import fsspec
 import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources import archives
-from hemicycle.sources.listing import absolute, one_file
+from hemicycle.sources.listing import list_files, open_file
 from hemicycle.store.files import Store, keep_table
 from hemicycle.store.manifest import Delivery
 
 
-def keep_given(store: Store, kind: str, location: Any, date_order: str | None) -> str:
-    """Store the file's rows under a key of their own values, and return their folder."""
-    file = one_file(absolute(location))
-    fs, path = fsspec.url_to_fs(file.uri)
-    try:
-        with fs.open(path) as stream:
-            rows = _parse(kind, *archives.content(stream, file.name, file.size), date_order)
-        if not len(rows):
-            raise HemicycleError("it has no rows")
-    except HemicycleError as error:
-        raise HemicycleError(f"Cannot read the {kind} in {location}: {str(error).rstrip('.')}.") from None
-    return keep_table(store, kind, rows)
+def keep_given(store: Store, kind: str, locations: list[str], date_order: str | None) -> str:
+    """Store the files' rows under a key of their own values, and return their folder."""
+    tables = []
+    for file in list_files(locations):
+        try:
+            with open_file(file) as stream:
+                tables.append(_parse(kind, *archives.content(stream, file.name, file.size), date_order))
+            if not len(tables[-1]):
+                raise HemicycleError("it has no rows")
+        except HemicycleError as error:
+            raise HemicycleError(f"Cannot read the {kind} in {file.name}: {str(error).rstrip('.')}.") from None
+    return keep_table(store, kind, pa.concat_tables(tables))
 
 
 def read_given(store: Store, history: list[Delivery], kind: str) -> list[dict[str, Any]]:

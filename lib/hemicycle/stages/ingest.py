@@ -15,7 +15,7 @@ from hemicycle.sources.listing import InputFile
 from hemicycle.sources.reading import FORMATS
 from hemicycle.sources.resolve import Context, resolve, rosters_of
 from hemicycle.sources.tables.small import Term
-from hemicycle.sources.turns import Record, Spell
+from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
 from hemicycle.stages import ingest_tasks
 from hemicycle.stages.given import read_given
 from hemicycle.stages.task import Task
@@ -113,10 +113,11 @@ def _resolve(out: Writer, work: Work, readings: list[list[Output]], problems: li
         rosters.insert(0, [Spell(**row) for row in roster])
     terms = [Term(**row) for row in read_given(work.store, work.history, "terms")]
     context = Context(rosters, terms, work.settings.parties.aliases, work.settings.speeches)
-    speeches, doubts = resolve(pd.concat(parts, ignore_index=True), context)
+    speeches, doubts, spells = resolve(pd.concat(parts, ignore_index=True), context)
     if work.before:
         speeches = _as_they_were(speeches, work.store.read_table(work.before.outputs, "speeches").to_pandas())
     out.write("speeches", as_table(speeches, STORED_SPEECHES))
+    out.write("roster", to_table([spell for spell in spells if spell.attributes != "{}"], SPELL_SCHEMA))
     notes = [{"kind": kind, "subject": name, "detail": cause, "turns": 0} for kind, name, cause in sorted(problems)]
     out.write("problems", pa.Table.from_pylist(notes + doubts, SCHEMAS["problems"]))
     return {"turns": len(speeches)}

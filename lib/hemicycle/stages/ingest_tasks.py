@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
-import fsspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -16,7 +15,7 @@ from hemicycle.errors import HemicycleError, SettingNeededError
 from hemicycle.settings.sources import Columns, Input
 from hemicycle.sources import archives
 from hemicycle.sources.limits import SPEECH_BYTES
-from hemicycle.sources.listing import InputFile
+from hemicycle.sources.listing import InputFile, open_file
 from hemicycle.sources.reading import read_file
 from hemicycle.sources.tables.header import NoHeaderError
 from hemicycle.sources.turns import SPELL_SCHEMA, TURN_SCHEMA, Record, Turn, to_table
@@ -41,7 +40,7 @@ def unpack(out: Writer, archive: InputFile) -> dict[str, Any]:
 
     problem = None
     try:
-        with _open(archive) as file:
+        with open_file(archive) as file:
             for name, content in archives.members(file, archive.name, archive.size):
                 names.append(f"{archive.name}/{name}")
                 contents.append(content)
@@ -58,7 +57,7 @@ def unpack(out: Writer, archive: InputFile) -> dict[str, Any]:
 def read_files(out: Writer, files: list[InputFile], options: Input, columns: Columns) -> dict[str, Any]:
     batch = _Batch(out, options, columns)
     for each in files:
-        with _open(each) as file:
+        with open_file(each) as file:
             batch.add(file, each.name, each.size)
     return batch.finish()
 
@@ -69,14 +68,6 @@ def read_bundle(out: Writer, path: str, options: Input, columns: Columns) -> dic
         data = content.as_py()
         batch.add(io.BytesIO(data), name, len(data))
     return batch.finish()
-
-
-def _open(file: InputFile) -> IO[bytes]:
-    fs, path = fsspec.url_to_fs(file.uri)  # not fsspec.open, which would read a name like `a[1].csv` as a glob
-    try:
-        return fs.open(path)
-    except (FileNotFoundError, PermissionError) as error:
-        raise HemicycleError(f"Cannot open {file.uri}: {error.strerror or 'it is gone'}.") from None
 
 
 class _Batch:

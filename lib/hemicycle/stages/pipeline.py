@@ -1,23 +1,25 @@
 """Brings a study's stages up to date with its history and settings, and commits the result."""
 
-import copy
 import importlib
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import tomli_w
 
 from hemicycle import layout
 from hemicycle.errors import HemicycleError
 from hemicycle.plan import STAGES, current_stages, stage_keys, stages_until
-from hemicycle.settings import Settings
+from hemicycle.settings import Settings, resolve_settings
+from hemicycle.stages.codebook import synchronise
 from hemicycle.stages.engine import Engine
 from hemicycle.stages.progress import Reporter
 from hemicycle.stages.work import Work
 from hemicycle.store.files import Store
 from hemicycle.store.lease import lease
 from hemicycle.store.manifest import Manifest, StageRecord, clean_up, commit, latest_manifest
+from hemicycle.study import Study
 
 
 class Pipeline:
@@ -25,18 +27,44 @@ class Pipeline:
 
     def __init__(self, store: Store, engine: Engine, stored: Manifest) -> None:
         self.store, self.engine, self.stored = store, engine, stored
-        self.manifest = copy.deepcopy(stored)
+        self.manifest = stored.copy()
         self.committed = stored
         self.built: dict[str, StageRecord] = {}  # by key
 
     def run(self, until: str | None) -> None:
-        for stage in stages_until(until):
+        stages = stages_until(until)
+        self.engine.libraries += ["graphframes"] * (STAGES["networks"] in stages)
+        self.engine.libraries += ["sparknlp"] * (self.manifest.settings["text"]["engine"] == "sparknlp")
+        for stage in stages:
             self.manifest.stages[stage.name] = self.record(stage.name)
+            if stage.name == "tallies":
+                self.manifest.codebook = synchronise(self.store, self.manifest)
             # Readers keep the earlier results until the new ones are whole, unless none would go stale.
             if set(current_stages(self.committed)) <= set(current_stages(self.manifest)):
                 self._commit()
+
+    def finish(self) -> None:
         self._commit()
+        if "report" in current_stages(self.manifest):
+            page = self.store.read_table(self.manifest.stages["report"].outputs, "page")["html"][0].as_py()
+            if not self.store.exists(layout.REPORT) or self.store.get(layout.REPORT) != page:
+                self.store.put(layout.REPORT, page)
+        else:
+            self.store.remove(layout.REPORT)  # it would show results that the study no longer has
         clean_up(self.store, self.manifest, self.stored)
+
+    def study(self) -> Study:
+        return Study(self.store, self.manifest.copy())
+
+    def variant(self, until: str, changes: dict[str, Any]) -> Study:
+        """The study as it would be under other settings. Nothing of it is committed."""
+        other = Pipeline(self.store, self.engine, self.stored)
+        other.built, other.manifest = self.built, self.manifest.copy()
+        other.manifest.settings = resolve_settings(values=changes, base=self.manifest.settings).model_dump(mode="json")
+        self.engine.reporter.say(f"With {', '.join(f'{name} = {value}' for name, value in changes.items())}:")
+        for stage in stages_until(until):
+            other.manifest.stages[stage.name] = other.record(stage.name)
+        return other.study()
 
     def record(self, name: str) -> StageRecord:
         """The stage with the whole history in. After a change of settings, that means replaying the updates."""
@@ -63,17 +91,17 @@ class Pipeline:
         before = self._at(name, step - 1, keys) if goes_on else None
         started = time.monotonic()
         settings = Settings.model_validate(self.manifest.settings)
-        work = Work(self.store, self.engine, settings, history, earlier, key, before, self.stored.stages.get(name))
+        work = Work(self.store, self.engine, settings, history, earlier, key, before, self.stored.stages.get(name), self.variant, self.study)
         built = importlib.import_module(f"hemicycle.stages.{name}").build(work)
         seconds = round(time.monotonic() - started, 1)
-        self.engine.reporter.say(f"{name:<9}{seconds:5.1f} s  {built.summary}")
+        self.engine.reporter.say(f"{name:<10}{seconds:5.1f} s  {built.summary}")
         self.built[key] = StageRecord(key, built.outputs, built.summary, built.facts, seconds)
         return self.built[key]
 
     def _commit(self) -> None:
         if self.manifest != self.committed:
             commit(self.store, self.manifest)
-            self.committed = copy.deepcopy(self.manifest)
+            self.committed = self.manifest.copy()
             used = Settings.model_validate(self.manifest.settings).model_dump(mode="json", exclude_none=True)
             note = "# A copy of the settings in use, fit for --config. Editing it changes nothing by itself.\n"
             self.store.put(layout.SETTINGS, (note + tomli_w.dumps(used)).encode())
@@ -92,4 +120,6 @@ def open_pipeline(store: Store, reporter: Reporter, master: str | None) -> Itera
         stored = latest_manifest(store)
         if stored is None:
             commit(store, stored := Manifest(settings=Settings().model_dump(mode="json")))
-        yield Pipeline(store, engine, stored)
+        pipeline = Pipeline(store, engine, stored)
+        yield pipeline
+        pipeline.finish()

@@ -24,6 +24,9 @@ _LOCAL = {
     "spark.ui.enabled": "false",
     "spark.driver.host": "127.0.0.1",
     "spark.driver.bindAddress": "127.0.0.1",
+    # Over TCP, every task waits 40 ms for a delayed acknowledgement.
+    "spark.python.unix.domain.socket.enabled": str(os.name == "posix").lower(),
+    "spark.python.unix.domain.socket.dir": "/tmp",  # a socket's path has room for about 100 characters
     "spark.driver.memory": "2g",
     # The JVM only hands out tasks, so a quick start matters more than its peak speed.
     "spark.driver.extraJavaOptions": "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC",

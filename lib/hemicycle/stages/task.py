@@ -1,6 +1,7 @@
 """One keyed piece of work, and how an executor or the driver carries it out."""
 
 import errno
+import gc
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -50,3 +51,5 @@ def on_executor(store: Store, done: Any, task: Task) -> Output | HemicycleError 
         return error
     finally:
         done.add(task.cost)
+        gc.collect()
+        gc.freeze()  # Spark collects garbage after each task, and would walk every module and cache each time

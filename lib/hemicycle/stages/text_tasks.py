@@ -57,10 +57,10 @@ def tokenise(
     if is_small:
         return {"speeches": 0}
 
-    tokens = tokens.select(has_words).renamed(tokens.words)
+    tokens = tokens.select(has_words)
     used = speeches.filter(excluded == "").select(["speech_id", "n_words"])
     out.write("tokens", used.append_column("words", tokens.as_lists()), compression="lz4", use_dictionary=False)
-    out.write("vocabulary", pa.table({"word": tokens.words}))
+    out.write("vocabulary", pa.table({"word": tokens.words, "speeches": np.bincount(counts.indices), "tokens": counts.sum(axis=0)}))
     digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), min_df)
     sizes = {"speeches": len(used), "tokens": len(tokens.ids), "words": int(frequent.sum())}
     return sizes | {"min_df": min_df, "digest": digest}

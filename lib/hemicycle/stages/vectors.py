@@ -9,16 +9,18 @@ from hemicycle.settings.topics import Vectors
 from hemicycle.stages.task import Task
 from hemicycle.stages.text_tasks import read_tokens
 from hemicycle.store.files import Output, Store, Writer
-from hemicycle.topics.coherence import WordVectors, train_vectors
+from hemicycle.topics.coherence import WordVectors, train_vectors, usual_epochs
 
-_COST = 1.0  # of one token for one epoch, beside that of one token for one k
+_COST = 10  # of one token for one epoch, beside that of one token for one k
 
 
 def vectors_task(windows: list[Output], settings: Vectors, seed: int) -> Task:
     tokens = sum(window.facts["tokens"] for window in windows)
     key = key_of([window.facts["digest"] for window in windows], settings.model_dump(), seed)
-    cost = _COST * min(tokens, settings.sample) * settings.epochs
-    return Task("vectors", key, _train, (windows, settings.sample / tokens, settings, seed), cost)
+    sampled = min(tokens, settings.sample)
+    epochs = settings.epochs or usual_epochs(sampled)
+    arguments = windows, settings.sample / tokens, settings.dimensions, epochs, seed
+    return Task("vectors", key, _train, arguments, _COST * sampled * epochs)
 
 
 def read_vectors(store: Store, output: Output) -> WordVectors:
@@ -27,7 +29,7 @@ def read_vectors(store: Store, output: Output) -> WordVectors:
     return WordVectors(table["word"].to_pylist(), values.reshape(len(table), -1))
 
 
-def _train(out: Writer, windows: list[Output], share: float, settings: Vectors, seed: int) -> None:
+def _train(out: Writer, windows: list[Output], share: float, dimensions: int, epochs: int, seed: int) -> None:
     random = np.random.default_rng(seed_of(seed, "vectors"))
     lines = []
     for window in windows:
@@ -36,6 +38,6 @@ def _train(out: Writer, windows: list[Output], share: float, settings: Vectors, 
         words = pa.LargeListArray.from_arrays(sample.offsets, pa.array(sample.words, pa.string()).take(sample.ids))
         lines += pc.binary_join(words, " ").to_pylist()
     shuffled = (lines[number] for number in random.permutation(len(lines)))
-    vocabulary, vectors = train_vectors(shuffled, settings.dimensions, settings.epochs, seed_of(seed, "word2vec"))
-    column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), settings.dimensions)
+    vocabulary, vectors = train_vectors(shuffled, dimensions, epochs, seed_of(seed, "word2vec"))
+    column = pa.FixedSizeListArray.from_arrays(vectors.ravel(), dimensions)
     out.write("vectors", pa.table({"word": vocabulary, "vector": column}), compression="none", use_dictionary=False)

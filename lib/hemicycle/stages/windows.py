@@ -20,7 +20,7 @@ from hemicycle.store.schemas import SCHEMAS, as_table
 from hemicycle.text.tfidf import tfidf
 from hemicycle.topics.sizes import window_k
 
-_TOKENS_A_TASK = 750_000  # a larger window shares its k out among tasks, so that it leaves no core idle
+_TOKENS_A_TASK = 1_500_000  # a larger window shares its k out among tasks, so that it leaves no core idle
 _TOP_WORDS = 50
 
 
@@ -47,7 +47,7 @@ def sweep_tasks(tokens: Output, settings: Settings) -> Iterator[Task]:
     seed = seed_of(settings.seed, "window")
     for own in (ks[part::parts] for part in range(parts)):
         key = key_of(STAGES["windows"].version, facts["digest"], own, ks[-1], seed)
-        yield Task("fits", key, _fit, (tokens, own, ks[-1], seed), facts["tokens"] * len(own) / 5)
+        yield Task("fits", key, _fit, (tokens, own, ks[-1], seed), facts["tokens"] * len(own))
 
 
 def _fit(out: Writer, tokens: Output, ks: list[int], rank: int, seed: int) -> None:

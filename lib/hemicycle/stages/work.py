@@ -11,6 +11,7 @@ from hemicycle.stages.engine import Engine
 from hemicycle.stages.task import Task, perform
 from hemicycle.store.files import Output, Store
 from hemicycle.store.manifest import Delivery, StageRecord
+from hemicycle.study import Study
 
 
 @dataclass
@@ -32,6 +33,8 @@ class Work:
     key: str  # of the stage being built
     before: StageRecord | None  # in an update, this stage as it stood without that delivery
     stored: StageRecord | None  # this stage as the study last had it, current or not
+    variant: Callable[[str, dict[str, Any]], Study]  # the study up to a stage, under other settings
+    study: Callable[[], Study]  # the stages so far as users will see them, with the codebook applied
 
     def distribute(self, label: str, tasks: Sequence[Task]) -> list[Output]:
         """Each task's output, in order. Those not yet in the study are made on Spark, the costliest first."""

@@ -10,7 +10,7 @@ import uuid
 import zlib
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -152,6 +152,6 @@ class Writer:
         return path
 
     def close(self, facts: dict[str, Any] | None = None) -> Output:
-        receipt = json.dumps(asdict(Output(self.folder, self.files, facts or {})))
+        receipt = json.dumps(vars(Output(self.folder, self.files, facts or {})))
         self.store.put(f"{self.folder}/receipt.json", receipt.encode())
         return Output(**json.loads(receipt))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import json
 import re
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from hemicycle.errors import HemicycleError
@@ -15,7 +15,7 @@ FORMAT = 1
 _IS_KEYED = re.compile(r"/[0-9a-f]{20}$")  # whatever else lies there is not ours to remove
 
 
-@dataclass
+@dataclass(frozen=True)
 class Delivery:
     """The files given to the first run, or to one update."""
 
@@ -25,7 +25,7 @@ class Delivery:
     refit: bool = False  # everything was fitted afresh at this point
 
 
-@dataclass
+@dataclass(frozen=True)
 class StageRecord:
     key: str
     outputs: list[Output]
@@ -40,12 +40,18 @@ class Manifest:
     settings: dict[str, Any] = field(default_factory=dict)
     history: list[Delivery] = field(default_factory=list)
     stages: dict[str, StageRecord] = field(default_factory=dict)
+    codebook: dict[str, Any] = field(default_factory=dict)  # the user's entries, as they apply to the topics
+    topic_map: Output | None = None  # from the ids before the last refit to those after
     label: str | None = None  # shown with the results, as for a simulated parliament
     format: int = FORMAT
 
+    def copy(self) -> Manifest:
+        """Deliveries and stages are replaced, never changed, so the copy may share them."""
+        return replace(self, history=list(self.history), stages=dict(self.stages))
+
     def folders(self) -> set[str]:
         given = {folder for delivery in self.history for folder in delivery.given.values()}
-        return given | {output.folder for stage in self.stages.values() for output in stage.outputs}
+        return given | ({self.topic_map.folder} if self.topic_map else set()) | {output.folder for stage in self.stages.values() for output in stage.outputs}
 
 
 def latest_manifest(store: Store) -> Manifest | None:
@@ -69,7 +75,7 @@ def commit(store: Store, manifest: Manifest) -> None:
     number = max(_numbers(store), default=0) + 1
     if number != manifest.number + 1 and (last := latest_manifest(store)) and last.number != manifest.number:
         raise refusal
-    data = json.dumps(asdict(manifest) | {"number": number}).encode()
+    data = json.dumps(vars(manifest) | {"number": number}, default=vars).encode()
     store.fs.makedirs(store.locate(MANIFESTS), exist_ok=True)
     try:
         with store.fs.open(store.locate(_path(number)), "xb") as file:
@@ -103,4 +109,5 @@ def _parse(fields: dict[str, Any]) -> Manifest:
         name: StageRecord(**stage | {"outputs": [Output(**output) for output in stage["outputs"]]})
         for name, stage in fields["stages"].items()
     }
-    return Manifest(**fields | {"history": history, "stages": stages})
+    topic_map = fields["topic_map"] and Output(**fields["topic_map"])
+    return Manifest(**fields | {"history": history, "stages": stages, "topic_map": topic_map})

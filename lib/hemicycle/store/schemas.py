@@ -32,6 +32,29 @@ SCHEMAS = {
     "topics": _schema("model topic_id label terms:list coherence:float share:float procedural:bool update:int"),
     "topic_words": _schema("model topic_id window word weight:float"),
     "speech_topics": _schema("model speech_id topic_id weight:float is_main:bool"),
+    "topic_map": _schema("model old_topic_id new_topic_id overlap:float"),
+    "trends": _schema("model topic_id period party share:float low:float high:float present:bool speeches:int words:float"),
+    "member_words": _schema("term speaker_id speaker party speeches:int words:int"),
+    "party_words": _schema("term party members:int speeches:int words:int"),
+    "links": _schema("model term speaker_id topic_id share:float"),
+    "members": _schema("model term speaker_id speaker party words:int degree:int community:int component:int topics:int"),
+    "edges": _schema("model term source target weight:int"),
+    "topic_edges": _schema("model term source target weight:int"),
+    "networks": _schema(
+        "model term nodes:int edges:int mean_degree:float modularity:float homophily:float null_mean:float "
+        "null_sd:float p_value:float communities:int agreement:float components:int threshold:float"
+    ),
+    "communities": _schema("model term community:int party members:int"),
+    "degrees": _schema("model term kind degree:int count:int"),
+    "party_degrees": _schema("model term party members:int mean_degree:float"),
+    "lifetimes": _schema("topic_id first last windows:int mean_match:float"),
+    "lineage": _schema("topic_id event window other_topic_id similarity:float"),
+    "bursts": _schema("model topic_id period share:float baseline:float terms:list debates:list parties:list moved"),
+    "panel": _schema("model topic_id term speaker_id speaker party speeches:int words:float all_speeches:int all_words:int"),
+    "contest": _schema("window k:int model tc_w2v:float npmi:float diversity:float"),
+    "robustness": _schema("model topic_id refits:int found:int recurrence:float overlap:float"),
+    "homophily_checks": _schema("model documents shares threshold:float term topics_a_member:float homophily:float p_value:float"),
+    "regression": _schema("model topic_id variable level reference coefficient:float se:float ratio:float low:float high:float p_value:float"),
 }
 
 

@@ -14,6 +14,7 @@ import regex
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
 _ELISION = regex.compile(r"^(?:[cdjlmnst]|qu|\p{L}*(?:ll|squ)|un)'(?=[aeiouhyàâéèêîôœ])|'s$", regex.I)
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
+_PUNCTUATION = """.,;:?!()[]"'"""
 _NOTE = (
     r"[\[(] ?(?i:(?:loud |sustained |allgemeiner |anhaltender )?(?:applause|laughter|interruptions?|interjections?"
     r"|inaudible|heckling|protests from|the (?:president|speaker|sitting) |beifall|heiterkeit|zwischenrufe?|zurufe?"
@@ -36,18 +37,23 @@ class Stream:
 
     def select(self, speeches: np.ndarray) -> "Stream":
         """Only the speeches that are true in the mask."""
+        if speeches.all():
+            return self
         lengths = np.diff(self.offsets)
         return Stream(self.words, self.ids[np.repeat(speeches, lengths)], np.append(0, np.cumsum(lengths[speeches])))
 
     def renamed(self, names: Sequence[str | None]) -> "Stream":
         """Each word under its new name, or dropped for None. The vocabulary is those in use, sorted."""
-        used = np.zeros(len(names), bool)
+        kept = pc.if_else(self.in_use(), pa.array(names, pa.string()), None)
+        words = pc.unique(kept).drop_null().sort()
+        ids = pc.index_in(kept, words).fill_null(-1).to_numpy().take(self.ids)
+        return Stream(words.to_pylist(), ids, self.offsets).keep(ids >= 0)
+
+    def in_use(self) -> np.ndarray:
+        """A mask of the words that occur."""
+        used = np.zeros(len(self.words), bool)
         used[self.ids] = True
-        kept = [name if is_used else None for name, is_used in zip(names, used.tolist(), strict=True)]
-        words = sorted({name for name in kept if name is not None})
-        numbers = {word: number for number, word in enumerate(words)}
-        ids = np.array([-1 if name is None else numbers[name] for name in kept], np.int32).take(self.ids)
-        return Stream(words, ids, self.offsets).keep(ids >= 0)
+        return used
 
     def as_lists(self) -> pa.Array:
         return pa.LargeListArray.from_arrays(self.offsets, self.ids)
@@ -72,20 +78,24 @@ def split_forms(texts: pa.Array) -> Stream:
     """The words as written, in NFC, without punctuation, numbers or transcribers' notes."""
     chunks = pc.ascii_split_whitespace(pc.replace_substring_regex(pc.fill_null(texts, ""), _NOTE, " "))
     encoded = chunks.flatten().dictionary_encode()
-    forms = pa.array([forms_in(chunk) for chunk in encoded.dictionary.to_pylist()], pa.large_list(pa.string()))
-    distinct = forms.flatten().dictionary_encode()
-    tokens = pa.LargeListArray.from_arrays(forms.offsets, distinct.indices).take(encoded.indices)
+    # Nine in ten distinct chunks are one word and its punctuation, which Arrow can settle alone.
+    bare = pc.ascii_trim(encoded.dictionary.cast(pa.string()), _PUNCTUATION)
+    is_word = pc.ascii_is_alpha(bare).to_numpy(zero_copy_only=False)
+    words = bare.filter(is_word)
+    others = pa.array(list(map(forms_in, bare.filter(~is_word).to_pylist())), pa.large_list(pa.string()))
+    distinct = pa.concat_arrays([words, others.flatten()]).dictionary_encode()
+    starts = np.append(np.arange(len(words)), len(words) + others.offsets.to_numpy())
+    places = np.where(is_word, np.cumsum(is_word), len(words) + np.cumsum(~is_word)) - 1
+    forms = pa.LargeListArray.from_arrays(starts, distinct.indices).take(places)
+    tokens = forms.take(encoded.indices)
     offsets = tokens.offsets.to_numpy()[chunks.offsets.to_numpy()]
     return Stream(distinct.dictionary.to_pylist(), tokens.flatten().to_numpy(), offsets)
 
 
-@lru_cache(maxsize=2**19)
+@lru_cache(maxsize=2**17)
 def forms_in(chunk: str) -> tuple[str, ...]:
     """The words in a run of characters without spaces: `(l'élève’s—work)` holds `élève` and `work`."""
-    if chunk.isascii():
-        if (bare := chunk.strip('.,;:?!()"')).isalpha():
-            return (bare,)
-    else:
+    if not chunk.isascii():
         chunk = unicodedata.normalize("NFC", chunk.translate(_PLAIN))
     words = (_ELISION.sub("", word) if "'" in word else word for word in _WORD.findall(chunk))
     return tuple(word for word in words if word[:1].isalpha())

@@ -1,8 +1,11 @@
 """A speech's language, from how many of its words are each language's stop words."""
 
 from collections import Counter
+from functools import cache
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 from scipy import sparse
 
 from hemicycle.text.forms import Stream
@@ -26,12 +29,19 @@ def speech_languages(forms: Stream, language: str) -> np.ndarray:
     return np.where(is_other, np.array(LANGUAGES, object)[scores.argmax(axis=1)], language)
 
 
+@cache
+def _stop_word_table() -> tuple[pa.Array, np.ndarray]:
+    """Every stop word, and a row for each that marks its languages. The last row is for all other words."""
+    known = languages_by_word()
+    languages = np.zeros((len(known) + 1, len(LANGUAGES)), np.float32)
+    for row, numbers in enumerate(known.values()):
+        languages[row, numbers] = 1
+    return pa.array(list(known)), languages
+
+
 def _scores(forms: Stream) -> np.ndarray:
     """(speeches, languages). Only words in lower case count, which leaves out names and abbreviations."""
-    known = languages_by_word()
-    is_stop = np.zeros((len(forms.words), len(LANGUAGES)), np.float32)
-    for number, form in enumerate(forms.words):
-        if form in known:
-            is_stop[number, known[form]] = 1
+    known, languages = _stop_word_table()
+    is_stop = languages[pc.index_in(pa.array(forms.words, pa.string()), known).fill_null(len(known)).to_numpy()]
     shape = (len(forms.offsets) - 1, len(forms.words))
     return sparse.csr_array((np.ones(len(forms.ids), np.float32), forms.ids, forms.offsets), shape) @ is_stop

@@ -3,11 +3,13 @@
 from collections.abc import Iterable
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hemicycle.text.forms import Stream, forms_in
 from hemicycle.text.lexicon import Lexicon, plain
 
-_TITLES = set(
+_TITLES = (
     "mr mrs ms miss dr sir dame hon commissioner minister president deputy senator lord baroness herr herrn frau "
     "kollege kollegen kollegin abgeordneter abgeordnete abgeordneten monsieur madame mme mevrouw heer señor señora "
     "signor signora onorevole senhor senhora pan pani".split()
@@ -28,10 +30,11 @@ def find_mentions(forms: Stream, speakers: Iterable[str], lexicon: Lexicon) -> n
     mentions = np.zeros(len(forms.ids), bool)
     if not parts:
         return mentions
-    lower = [form.lower() for form in forms.words]
-    part_of = np.array([parts.get(word, -1) for word in lower], np.int64)
-    is_capital = np.array([not form.islower() for form in forms.words], bool)
-    is_title = np.array([word in _TITLES for word in lower], bool)
+    written = pa.array(forms.words, pa.string())
+    lower = pc.utf8_lower(written)
+    part_of = pc.index_in(lower, pa.array(list(parts))).fill_null(-1).to_numpy().astype(np.int64)
+    is_capital = pc.not_equal(lower, written).to_numpy(zero_copy_only=False)
+    is_title = pc.is_in(lower, pa.array(_TITLES)).to_numpy(zero_copy_only=False)
 
     places = np.flatnonzero((part_of >= 0).take(forms.ids))
     part, capital = part_of[forms.ids[places]], is_capital[forms.ids[places]]

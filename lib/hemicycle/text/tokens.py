@@ -17,7 +17,9 @@ def to_tokens(
     words: Sequence[str | None] | None = None,
 ) -> Stream:
     """Lemmas, less stop words and speakers' names. `words` is each form's, where another engine has found it."""
-    words = list(map(lexicon.word, forms.words) if words is None else words)
+    if words is None:
+        words = [lexicon.word(form) if used else None for form, used in zip(forms.words, forms.in_use().tolist(), strict=True)]
+    words = list(words)
     ids, kept = forms.ids.copy(), ~find_mentions(forms, speakers, lexicon)
     if phrases:
         lemmas = np.array([lexicon.lemma(form) for form in forms.words], object)

@@ -3,11 +3,15 @@
 import tempfile
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 TOP_WORDS = 10
+_NPMI_FLOOR = 1e-12  # for pairs that never meet
 NEAR_TIE = 0.005  # of coherence: a k this close to the best would serve as well
+# Long steps and few repeats of common words: two epochs so choose k as well as five at gensim's defaults.
+WORD2VEC = {"alpha": 0.075, "sample": 2e-4, "negative": 3, "min_count": 2, "workers": 1}
 
 
 class WordVectors:
@@ -34,6 +38,11 @@ class WordVectors:
         return float(np.mean([word in self.numbers for words in topics for word in words[:TOP_WORDS]] or [0]))
 
 
+def usual_epochs(tokens: int) -> int:
+    """A small corpus needs more passes before its vectors tell words apart."""
+    return int(np.clip(round(3e6 / tokens), 2, 20))
+
+
 def train_vectors(lines: Iterable[str], dimensions: int, epochs: int, seed: int) -> tuple[list[str], np.ndarray]:
     """CBOW on one thread, the only way that it repeats. Each line is a speech's tokens, joined by spaces."""
     from gensim.models import Word2Vec  # slow to import, and one task alone needs it
@@ -42,7 +51,23 @@ def train_vectors(lines: Iterable[str], dimensions: int, epochs: int, seed: int)
         corpus = Path(folder) / "corpus.txt"  # gensim reads a file without the interpreter, and so faster
         with corpus.open("w", encoding="utf-8") as file:
             file.writelines(f"{line}\n" for line in lines)
-        model = Word2Vec(
-            corpus_file=str(corpus), vector_size=dimensions, epochs=epochs, min_count=2, workers=1, seed=seed
-        )
+        model = Word2Vec(corpus_file=str(corpus), vector_size=dimensions, epochs=epochs, seed=seed, **WORD2VEC)
     return model.wv.index_to_key, model.wv.vectors
+
+
+def npmi(presence: Any, topic: Sequence[int]) -> float:
+    """The mean normalised pointwise mutual information of a topic's pairs of words, with a speech as the window.
+
+    `presence` is sparse, (speeches, words), with a one where the speech has the word.
+    """
+    own = presence[:, list(topic)]
+    together = (own.T @ own).toarray() / presence.shape[0]
+    first, second = np.triu_indices(len(topic), 1)
+    joint = together[first, second] + _NPMI_FLOOR
+    scores = np.log(joint / (together[first, first] * together[second, second])) / -np.log(joint)
+    return float(scores.mean()) if len(scores) else -1.0
+
+
+def diversity(topics: Sequence[Sequence[Any]]) -> float:
+    """The share of the topics' top words that are distinct."""
+    return len({word for words in topics for word in words}) / sum(map(len, topics))

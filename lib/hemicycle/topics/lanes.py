@@ -128,6 +128,17 @@ def last(_: Any, value: Any) -> Any:
 
 
 @intrinsic
+def count_below(_: Any, values: Any, limits: Any) -> Any:
+    """In how many lanes the value is under the limit."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        bits = builder.bitcast(builder.fcmp_ordered("<", *arguments), ir.IntType(LANES))
+        return builder.ctpop(builder.zext(bits, context.get_value_type(types.uintp)))
+
+    return types.uintp(_lanes, _lanes), emit
+
+
+@intrinsic
 def transpose(_: Any, source: Any, start: Any, stride: Any, target: Any, target_start: Any, target_stride: Any) -> Any:
     """Copy a square of 16 vectors, `stride` apart, so that its rows become columns."""
 

@@ -15,7 +15,7 @@ from hemicycle.topics import hals
 from hemicycle.topics.hals import BLOCK
 from hemicycle.topics.lanes import LANES, aligned_zeros
 
-TOLERANCE = 1e-5
+TOLERANCE = 3e-6
 MAX_ITERATIONS = 200
 _SWEEPS = 2  # for each sparse product, which costs more than a sweep does
 _SETTLING_SWEEPS = 25

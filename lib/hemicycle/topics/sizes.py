@@ -12,9 +12,14 @@ def window_k(speeches: int) -> tuple[int, int]:
 
 
 def dynamic_k(window_ks: list[int]) -> tuple[int, int]:
-    """From about as many topics as one window has. For the paper's 60 windows this comes near its 25 to 90."""
+    """From about as many topics as one window has. Coherence is nearly flat in k, so the range does much of the choosing."""
     total, usual = sum(window_ks), int(np.median(window_ks))
     if len(window_ks) == 1:
         return total, total
-    low = max(usual, min(round(1.2 * math.sqrt(total)), 40))
+    low = max(usual, min(round(1.6 * math.sqrt(total)), 45))
     return low, max(low, min(round(2.8 * math.sqrt(total)), 120))
+
+
+def lda_k(speeches: int) -> int:
+    """Curran's 30 from 10,000 speeches on, and fewer for fewer."""
+    return int(np.clip(0.3 * math.sqrt(speeches), 2, 30))

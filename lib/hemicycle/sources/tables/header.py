@@ -20,6 +20,7 @@ class Layout:
     names: Mapping[str, str]  # field -> its usual column names, separated by spaces
     required: Sequence[str]  # each is a field, or several joined by " or "
     chosen: Mapping[str, str] = field(default_factory=dict)  # field -> the column that the user named
+    keeps_others: bool = False  # columns of no field come along, under their own names behind a `+`
     setting: str | None = None  # the section in which the user can name columns
 
     def match(self, header: Sequence[str]) -> dict[str, int]:
@@ -55,6 +56,10 @@ class Layout:
         for name, place in found.items():
             if [cell.strip() for cell in header].count(header[place].strip()) > 1:
                 raise HemicycleError(f"two columns are called {header[place]!r}, so either could be the {name}")
+        for place, cell in enumerate(header if self.keeps_others else ()):
+            if place not in found.values():
+                is_distinct = cell.strip() and f"+{cell.strip()}" not in found
+                found[f"+{cell.strip()}" if is_distinct else f"+{cell.strip() or 'column'} {place + 1}"] = place
         return found
 
 

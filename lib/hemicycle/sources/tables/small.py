@@ -1,6 +1,7 @@
 """The small tables beside the speeches: rosters, terms and events."""
 
 import datetime as dt
+import json
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
@@ -22,6 +23,7 @@ ROSTER = Layout(
         **_SPAN,
     },
     ["speaker or speaker_id or surname"],
+    keeps_others=True,
 )
 TERMS = Layout({"term": "term parliament legislature period name", **_SPAN}, ["term", "start"])
 EVENTS = Layout({"date": "date day when start", "label": "label event name title description text"}, ["date", "label"])
@@ -47,6 +49,11 @@ def read_rows(data: bytes, name: str, layout: Layout, date_order: str | None = N
             yield row
 
 
+def other_cells(row: dict[str, Any]) -> dict[str, str | None]:
+    """The columns that are the user's own."""
+    return {name[1:]: value for name, value in row.items() if name.startswith("+")}
+
+
 def read_roster(data: bytes, name: str, date_order: str | None) -> list[Spell]:
     return [
         Spell(
@@ -55,6 +62,7 @@ def read_roster(data: bytes, name: str, date_order: str | None) -> list[Spell]:
             row["party"],
             row["start"],
             row["end"],
+            attributes=json.dumps(other_cells(row)),
         )
         for row in read_rows(data, name, ROSTER, date_order)
     ]

@@ -37,7 +37,7 @@ _ROLES = {
 
 
 def speech_layout(columns: Columns) -> Layout:
-    return Layout(_NAMES, ["text"], columns.model_dump(exclude_none=True), "columns")
+    return Layout(_NAMES, ["text"], columns.model_dump(exclude_none=True), setting="columns")
 
 
 def as_turns(batches: Iterable[pa.Table], date_order: str | None) -> Iterator[pa.Table]:

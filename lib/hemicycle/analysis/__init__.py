@@ -1,0 +1,1 @@
+"""Trends, networks, null models and lineage, as plain functions over tables. No Spark here."""

@@ -1,0 +1,48 @@
+"""Who takes an interest in what: the member–topic graph of one term."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from hemicycle.analysis.tallies import Tallies, in_order, members_of
+from hemicycle.settings.analysis import Networks
+
+_USUAL_MIN_WORDS = 10_000
+
+
+@dataclass
+class Interests:
+    model: str
+    term: str
+    members: pd.DataFrame  # in order of id, so that the order of the input cannot matter
+    topics: list[str]
+    shares: np.ndarray  # (members, topics): zero where there is no link
+    threshold: float
+
+
+def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
+    """One for each term that has members."""
+    exposure, found = tallies.exposure, []
+    for term in in_order(exposure["term"]):
+        of_term = exposure["term"] == term
+        members = members_of(exposure[of_term])
+        least = settings.min_words
+        if least is None:  # the paper's 10,000 words, unless that would leave out half the house
+            least = min(_USUAL_MIN_WORDS, members["words"].median() / 2)
+        members = members[members["words"] >= least].reset_index(drop=True)
+        if members.empty:
+            continue
+        rows = np.flatnonzero(of_term & exposure["speaker_id"].isin(members["speaker_id"]))
+        known = tallies.known[rows].any(axis=0)
+        years = exposure["year"].fillna("").to_numpy()[rows]
+        shares = np.zeros((len(members), len(tallies.topics)))
+        for own in [rows[years == year] for year in np.unique(years)] if settings.shares == "year" else [rows]:
+            ids, words, _ = tallies.sums(own, "speaker_id")
+            places = pd.Index(members["speaker_id"]).get_indexer(ids)
+            shares[places] = np.maximum(shares[places], words / words.sum(axis=1, keepdims=True))
+        threshold = settings.threshold / known.sum()
+        kept = np.flatnonzero(known & ~tallies.procedural)
+        linked = (shares * (shares >= threshold))[:, kept]
+        found.append(Interests(tallies.model, term, members, [tallies.topics[each] for each in kept], linked, threshold))
+    return found

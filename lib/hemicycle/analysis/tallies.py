@@ -1,0 +1,69 @@
+"""The member × party × period × topic table, with the codebook's flags and merges applied."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+WHOLE_CORPUS = "all"  # the term of a corpus that has none
+
+
+@dataclass
+class Tallies:
+    """One model's. `exposure` has a row for each window, year, term, member and party; the matrices share its rows."""
+
+    model: str
+    exposure: pd.DataFrame
+    topics: list[str]
+    procedural: np.ndarray  # (topics,)
+    words: np.ndarray  # (rows, topics)
+    speeches: np.ndarray  # (rows, topics): those with it as their main topic
+    known: np.ndarray  # (rows, topics): false where the topic came with a later update than the row's weights
+
+    def sums(self, rows: np.ndarray, by: str) -> tuple[list[str], np.ndarray, np.ndarray]:
+        """The distinct values of a column among `rows`, in order, and the words and speeches of each."""
+        names, group = np.unique(self.exposure[by].to_numpy()[rows].astype(str), return_inverse=True)
+        order = np.argsort(group, kind="stable")
+        starts = np.searchsorted(group[order], np.arange(len(names)))
+        return names.tolist(), *(np.add.reduceat(each[rows[order]], starts) for each in (self.words, self.speeches))
+
+
+def tallies_of(
+    model: str, exposure: pd.DataFrame, cells: list[pa.Table], ids: list[str], known: dict[str, int], codebook: dict[str, Any]
+) -> Tallies:
+    """`cells` has each window's sums, and `known` how many of the `ids` there were when each window was scored."""
+    merges = codebook.get("merges", {})
+    topics = [topic for topic in ids if topic not in merges]
+    column_of = np.array([topics.index(merges.get(topic, topic)) for topic in ids])
+    shape = len(exposure), len(topics)
+    words, speeches, is_known = np.zeros(shape), np.zeros(shape, np.int32), np.zeros(shape, bool)
+    places = exposure.groupby("window").indices
+    for (window, count), table in zip(known.items(), cells, strict=True):
+        at = places[window][table["row"].to_numpy()], column_of[table["topic"].to_numpy()]
+        np.add.at(words, at, table["words"].to_numpy())
+        np.add.at(speeches, at, table["speeches"].to_numpy().astype(np.int32))
+        is_known[np.ix_(places[window], column_of[:count])] = True
+    procedural = np.isin(topics, codebook["procedural"])
+    return Tallies(model, with_terms(exposure), topics, procedural, words, speeches, is_known)
+
+
+def with_terms(exposure: pd.DataFrame) -> pd.DataFrame:
+    return exposure if exposure["term"].notna().any() else exposure.assign(term=WHOLE_CORPUS)
+
+
+def members_of(exposure: pd.DataFrame) -> pd.DataFrame:
+    """A row for each member, in order of id, with their totals and the name and party under which they spoke most."""
+    rows = exposure.dropna(subset="speaker_id")
+    members = rows.groupby("speaker_id")[["speeches", "words"]].sum()
+    for column in ("speaker", "party"):
+        words = rows.groupby(["speaker_id", column])["words"].sum().sort_values(kind="stable").reset_index()
+        members[column] = words.groupby("speaker_id")[column].last().reindex(members.index).astype(object)
+    return members.where(members.notna(), None).reset_index()
+
+
+def in_order(values: Sequence[str | None]) -> list[str]:
+    """The distinct values, as they first appear."""
+    return [value for value in dict.fromkeys(values) if value is not None]

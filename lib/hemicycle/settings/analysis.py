@@ -1,0 +1,41 @@
+"""Settings for what is made of the topics. None stands for a value that adapts to the corpus."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, NonNegativeInt, PositiveFloat, PositiveInt
+
+from hemicycle.settings.section import Section
+from hemicycle.settings.topics import MAX_TOPICS
+
+
+class Trends(Section):
+    period: Literal["window", "year"] = "window"
+
+
+class Networks(Section):
+    min_words: NonNegativeInt | None = None
+    threshold: PositiveFloat = 2.0  # times an even share of a member's words
+    shares: Literal["term", "year"] = "term"
+    communities: Literal["louvain", "label_propagation"] = "louvain"
+    seeds: PositiveInt = 10
+    rewirings: int = Field(1000, ge=2)
+    permutations: PositiveInt = 1000
+
+
+class Contest(Section):
+    k: list[Annotated[int, Field(ge=2, le=MAX_TOPICS)]] = Field([10, 20, 30, 40, 50], min_length=1)
+
+
+class Robustness(Section):
+    seeds: PositiveInt = 3
+    k_factors: list[PositiveFloat] = [0.8, 1.2]
+    thresholds: list[PositiveFloat] = Field([1.5, 2.0, 3.0], min_length=1)
+
+
+class Regression(Section):
+    by: list[str] = Field(["party"], min_length=1)
+
+
+class Report(Section):
+    title: str | None = None
+    colours: dict[str, Annotated[str, Field(pattern=r"^(#[0-9a-fA-F]{3}|#[0-9a-fA-F]{6}|[a-zA-Z]+)$")]] = {}

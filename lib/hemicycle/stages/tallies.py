@@ -1,0 +1,109 @@
+"""The `tallies` stage: one member × party × period × topic table, which trends, links and the panel all read.
+
+Each window's task makes its part, so every sum runs in a fixed order. It also finds each topic's leading speeches
+and debates, and how evenly the topic spreads over debates.
+"""
+
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from hemicycle.analysis.excerpts import excerpt, word_pattern
+from hemicycle.analysis.procedural import divergence_sums, divergences, procedural_topics
+from hemicycle.keys import key_of
+from hemicycle.plan import MODEL_STAGES, STAGES
+from hemicycle.stages.candidates import leading_words
+from hemicycle.stages.task import Task
+from hemicycle.stages.work import Built, Work
+from hemicycle.store.files import Output, Writer
+from hemicycle.store.texts import read_texts
+
+_WHO = ["year", "term", "speaker_id", "speaker", "party"]
+_LEADING = 3  # speeches and debates, for each topic and window
+
+
+def build(work: Work) -> Built:
+    speeches = work.store.read(work.stages["text"].outputs[-1].path("speeches")).filter(pc.field("excluded") == "")
+    speeches = speeches.drop_columns(["role", "language", "excluded", "folder", "delivery"])
+    places = speeches["window"].to_pandas().groupby(speeches["window"].to_pandas()).indices
+    words = {
+        row["topic_id"]: row["terms"] for stage in MODEL_STAGES.values() for row in work.read(stage, "topics").to_pylist()
+    }
+    tasks = []
+    for window in work.windows():
+        own = speeches.take(places[window]).sort_by("speech_id")
+        parts = {model: work.output(stage, work.stages[stage].facts["windows"][window]) for model, stage in MODEL_STAGES.items()}
+        terms = {topic: words[topic] for part in parts.values() for topic in part.facts["words"]}
+        described = [own[name].cast(pa.string()).to_pylist() for name in ("date", *_WHO[1:], "debate", "source")]
+        key = key_of(STAGES["tallies"].version, window, [part.folder for part in parts.values()], terms, described)
+        tasks.append(Task("tallies", key, _tally, (window, own, parts, terms), len(own)))
+    outputs = work.distribute("Tallies", tasks)
+
+    debates = sum(output.facts["debates"] for output in outputs)
+    spread = {model: divergences([output.facts[model] for output in outputs]) for model in MODEL_STAGES}
+    flagged = [topic for each in spread.values() for topic in procedural_topics(each, debates)]
+    procedural = work.before.facts["procedural"] if work.before else flagged
+    known = {output.facts["window"]: {model: len(output.facts[model]) for model in MODEL_STAGES} for output in outputs}
+    facts = {"procedural": procedural, "divergences": spread, "topics_known": known}
+    return Built(outputs, f"{len(procedural)} topics flagged as procedural", facts)
+
+
+def _groups(columns: list[pa.ChunkedArray]) -> tuple[sparse.csr_array, np.ndarray]:
+    """A matrix that sums the speeches of each distinct row of `columns`, and the first speech of each."""
+    numbers: dict[tuple[Any, ...], int] = {}
+    group = np.array([numbers.setdefault(row, len(numbers)) for row in zip(*(each.to_pylist() for each in columns), strict=True)])
+    return sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))), np.unique(group, return_index=True)[1]
+
+
+def _tally(out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output], terms: dict[str, list[str]]) -> dict[str, Any]:
+    speeches = speeches.append_column("year", pc.year(speeches["date"]).cast(pa.string()))
+    lengths = speeches["n_words"].to_numpy()
+    by_member, members = _groups([speeches[name] for name in _WHO])
+    by_debate, debates = _groups([speeches["date"], speeches["debate"]])
+    who = speeches.select(["window", *_WHO]).take(members)
+    exposure = {"speeches": by_member.sum(axis=1).astype(np.int64), "words": (by_member @ lengths).astype(np.int64)}
+    out.write("exposure", pa.table({name: who[name] for name in who.column_names} | exposure))
+
+    facts: dict[str, Any] = {"window": window, "debates": len(debates)}
+    leading, loudest = [], []
+    for model, part in parts.items():
+        ids = list(part.facts["words"])
+        weights, is_main = _weights(out, part, speeches, ids)
+        words = weights * lengths[:, None]
+        of_members, mains = by_member @ words, by_member @ is_main
+        rows, columns = np.nonzero(of_members)
+        cells = {"row": rows.astype(np.int32), "topic": columns.astype(np.int32)}  # of `exposure` and of `topics`
+        sums = {"words": of_members[rows, columns], "speeches": mains[rows, columns].astype(np.int64)}
+        out.write(f"tallies_{model}", pa.table(cells | sums), use_dictionary=False)
+
+        of_debates = by_debate @ words
+        facts[model] = dict(zip(ids, np.transpose(divergence_sums(of_debates)).tolist(), strict=True))
+        clarity = weights * np.sqrt(np.minimum(lengths, 400))[:, None]  # a one-line speech is easily all one topic
+        for column, topic in enumerate(ids):
+            leading += [(topic, row, weights[row, column], clarity[row, column]) for row in leading_words(clarity[:, column], _LEADING)]
+            loudest += [(topic, debates[row], of_debates[row, column]) for row in leading_words(of_debates[:, column], _LEADING)]
+    out.write("leading_speeches", _leading_speeches(out, speeches, leading, terms))
+    topics, rows, sizes = zip(*loudest, strict=True)
+    out.write("leading_debates", speeches.select(["window", "year", "debate"]).take(list(rows)).append_column("topic_id", [topics]).append_column("words", [sizes]))
+    return facts
+
+
+def _weights(out: Writer, part: Output, speeches: pa.Table, ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    table = out.store.read(part.path("speech_topics"))
+    rows = pc.index_in(table["speech_id"].cast(pa.string()), speeches["speech_id"]).to_numpy()
+    columns = pc.index_in(table["topic_id"].cast(pa.string()), pa.array(ids)).to_numpy()
+    weights, is_main = np.zeros((2, len(speeches), len(ids)))
+    weights[rows, columns], is_main[rows, columns] = table["weight"].to_numpy(), table["is_main"].to_numpy()
+    return weights, is_main
+
+
+def _leading_speeches(out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: dict[str, list[str]]) -> pa.Table:
+    topics, rows, weights, clarity = zip(*leading, strict=True)
+    found = speeches.take(list(rows))
+    patterns = {topic: word_pattern(words) for topic, words in terms.items()}
+    excerpts = [excerpt(text, patterns[topic]) for text, topic in zip(read_texts(out.store, found).to_pylist(), topics, strict=True)]
+    shown = {name: found[name] for name in ("window", "year", "speech_id", "date", "speaker", "party", "debate", "source")}
+    return pa.table(shown | {"topic_id": topics, "weight": weights, "clarity": clarity, "excerpt": excerpts})
