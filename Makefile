@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: install demo test lint lock java
 
 install: .venv/installed java ## Build .venv, with the hemicycle command and its jars
-	$(BIN)/hemicycle jars
+	$(BIN)/hemicycle setup >/dev/null
 
 demo: install ## Simulate a parliament and run everything on it
 	$(BIN)/hemicycle demo

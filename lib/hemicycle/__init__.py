@@ -4,13 +4,14 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from hemicycle import figures
     from hemicycle.api import run, update
     from hemicycle.errors import HemicycleError
     from hemicycle.stages.session import spark_session
     from hemicycle.study import Study, load
     from hemicycle.topics.estimators import LDA, NMF
 
-__all__ = ["LDA", "NMF", "HemicycleError", "Study", "load", "run", "spark_session", "update"]
+__all__ = ["LDA", "NMF", "HemicycleError", "Study", "figures", "load", "run", "spark_session", "update"]
 
 # Each is imported on first use, so that the command line and Spark's workers load only what they need.
 _HOMES = {
@@ -26,6 +27,8 @@ _HOMES = {
 
 
 def __getattr__(name: str) -> Any:
+    if name == "figures":
+        return importlib.import_module("hemicycle.figures")
     if name not in _HOMES:
         raise AttributeError(f"module 'hemicycle' has no attribute {name!r}")
     return getattr(importlib.import_module(f"hemicycle.{_HOMES[name]}"), name)

@@ -31,6 +31,7 @@ def run(
     events: Location | None = None,
     until: str | None = None,
     master: str | None = None,
+    also: Sequence[str] = (),
     label: str | None = None,
     quiet: bool = False,
 ) -> Study:
@@ -38,9 +39,10 @@ def run(
 
     `inputs` is a path, glob or URI, a list of them, or a pandas, Arrow or Spark dataframe. `settings` takes dotted
     keys, as in `{"windows.k": [4, 10]}`, and overrules `config`, which overrules `preset`. Without `inputs`, the
-    study keeps its files and settings, and whatever else is given changes them.
+    study keeps its files and settings, and whatever else is given changes them. `also` names optional stages to
+    add: `contest`, `robustness` or `regression`. `label` is a notice to show with the results.
     """
-    stages_until(until)
+    stages_until(until, *also)
     base = load(out).manifest.settings if inputs is None else None
     resolved = resolve_settings(preset, config, settings, base)
     if inputs is not None and (paths := paths_of(inputs)) is not None:
@@ -59,7 +61,7 @@ def run(
             manifest.history = [delivery]
         manifest.settings = resolved.model_dump(mode="json")
         manifest.label = label or (manifest.label if inputs is None else None)
-        pipeline.run(until)
+        pipeline.run(until, also)
     return load(out)
 
 

@@ -40,11 +40,11 @@ STAGES = {
 }
 
 
-def stages_until(last: str | None) -> list[Stage]:
-    """`last` and all that it needs, in order. By default the last is the report."""
-    if last is not None and last not in STAGES:
-        raise HemicycleError(f"There is no stage {last!r}. The stages are: {', '.join(STAGES)}.")
-    wanted = {last or "report"}
+def stages_until(last: str | None, *also: str) -> list[Stage]:
+    """These stages and all that they need, in order. By default the last is the report."""
+    wanted = {last or "report", *also}
+    if unknown := wanted - set(STAGES):
+        raise HemicycleError(f"There is no stage {unknown.pop()!r}. The stages are: {', '.join(STAGES)}.")
     for stage in reversed(STAGES.values()):
         if stage.name in wanted:
             wanted.update(stage.needs)

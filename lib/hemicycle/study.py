@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -14,7 +14,7 @@ from hemicycle.layout import MARK
 from hemicycle.overlay import apply_codebook, with_merged_ids
 from hemicycle.plan import MODEL_STAGES, current_stages
 from hemicycle.store.files import Output, Store
-from hemicycle.store.manifest import Manifest, latest_manifest
+from hemicycle.store.manifest import Manifest, latest_manifest, read_given
 from hemicycle.store.schemas import SCHEMAS
 from hemicycle.store.texts import read_texts
 
@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
     from hemicycle.analysis.tallies import Tallies
 
-_TEXTS_AT_ONCE = 20_000
+TEXTS_AT_ONCE = 20_000
 
 
 def load(location: str | Path) -> Study:
@@ -61,6 +61,12 @@ class Study:
         """One of the tables in docs/tables.md."""
         return as_frame(self.arrow(name))
 
+    def speeches(self, **selection: Any) -> pd.DataFrame:
+        """The speeches in use, by `topic`, `party`, `period` or `speaker`, as `hemicycle speeches` lists them."""
+        from hemicycle.selection import select_speeches
+
+        return as_frame(pa.concat_tables(select_speeches(self, **selection)))
+
     def arrow(self, name: str) -> pa.Table:
         return pa.concat_tables(self.batches(name))
 
@@ -68,8 +74,8 @@ class Study:
         """A table in parts, none of them large."""
         if name == "speeches":
             speeches = self.stored("speeches")
-            for start in range(0, len(speeches), _TEXTS_AT_ONCE):
-                yield self.with_text(speeches.slice(start, _TEXTS_AT_ONCE))
+            for start in range(0, len(speeches), TEXTS_AT_ONCE):
+                yield self.with_text(speeches.slice(start, TEXTS_AT_ONCE))
             return
         if name not in SCHEMAS:
             nearest = difflib.get_close_matches(name, SCHEMAS, n=1, cutoff=0)[0]
@@ -97,13 +103,22 @@ class Study:
             self._tallies[model] = tallies_of(model, self.stored("exposure").to_pandas(), cells, ids, known, self.codebook)
         return self._tallies[model]
 
+    def edges(self, model: str, term: str) -> pd.DataFrame:
+        """One network's rows of `edges`, which as a whole can run to millions."""
+        output = next(each for each in self._outputs("edges") if (each.facts["model"], each.facts["term"]) == (model, term))
+        return self.store.read(output.path("edges"), ["source", "target", "weight"]).to_pandas(strings_to_categorical=True)
+
+    def given(self, kind: str) -> list[dict[str, Any]]:
+        """The rows of the `roster`, `terms` or `events` that the study was given."""
+        return read_given(self.store, self.manifest.history, kind)
+
     def leading(self, kind: str) -> pd.DataFrame:
         """Each topic's leading `speeches` or `debates` in each window."""
         return with_merged_ids(self.stored(f"leading_{kind}"), self.codebook.get("merges", {})).to_pandas()
 
-    def with_text(self, speeches: pa.Table) -> pa.Table:
+    def with_text(self, speeches: pa.Table, added: Sequence[str] = ()) -> pa.Table:
         speeches = speeches.append_column("text", read_texts(self.store, speeches))
-        return speeches.select(SCHEMAS["speeches"].names)
+        return speeches.select([*SCHEMAS["speeches"].names, *added])
 
     def _outputs(self, name: str) -> list[Output]:
         outputs = [output for stage in self.stages.values() for output in stage.outputs if output.paths(name)]

@@ -9,13 +9,9 @@ from hemicycle.store.files import Store
 from hemicycle.store.manifest import Manifest
 
 
-def codebook_bytes(store: Store) -> bytes:
-    return store.get(CODEBOOK) if store.exists(CODEBOOK) else b""
-
-
 def synchronise(store: Store, manifest: Manifest) -> dict[str, Any]:
     """The file is read at the last moment, and written only if the topics have changed under it."""
-    data, tallies = codebook_bytes(store), manifest.stages["tallies"]
+    data, tallies = store.get_or_empty(CODEBOOK), manifest.stages["tallies"]
     if (manifest.codebook.get("file"), manifest.codebook.get("tallies")) == (key_of(data), tallies.key):
         return manifest.codebook
     from hemicycle.analysis.codebook import Row, carry_over, effect_of, read_codebook, write_codebook

@@ -1,14 +1,11 @@
 """The roster, terms and events that the user gives. Each is read once, and the study keeps its own copy."""
 
-from typing import Any
-
 import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources import archives
 from hemicycle.sources.listing import list_files, open_file
 from hemicycle.store.files import Store, keep_table
-from hemicycle.store.manifest import Delivery
 
 
 def keep_given(store: Store, kind: str, locations: list[str], date_order: str | None) -> str:
@@ -23,12 +20,6 @@ def keep_given(store: Store, kind: str, locations: list[str], date_order: str | 
         except HemicycleError as error:
             raise HemicycleError(f"Cannot read the {kind} in {file.name}: {str(error).rstrip('.')}.") from None
     return keep_table(store, kind, pa.concat_tables(tables))
-
-
-def read_given(store: Store, history: list[Delivery], kind: str) -> list[dict[str, Any]]:
-    """The rows of the last such file that was given, if any."""
-    folders = [folder for delivery in history if (folder := delivery.given.get(kind))]
-    return store.read(f"{folders[-1]}/{kind}.parquet").to_pylist() if folders else []
 
 
 def _parse(kind: str, data: bytes, name: str, date_order: str | None) -> pa.Table:

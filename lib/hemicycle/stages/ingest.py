@@ -17,10 +17,10 @@ from hemicycle.sources.resolve import Context, resolve, rosters_of
 from hemicycle.sources.tables.small import Term
 from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
 from hemicycle.stages import ingest_tasks
-from hemicycle.stages.given import read_given
 from hemicycle.stages.task import Task
 from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Output, Writer
+from hemicycle.store.manifest import read_given
 from hemicycle.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
 
 _READERS_VERSION = 1  # raise it when a reader's results change

@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import tempfile
 from importlib.metadata import version
+from importlib.util import find_spec
 from pathlib import Path
 
 from platformdirs import user_cache_path
@@ -28,6 +29,8 @@ def coordinate(library: str, spark_version: str | None = None) -> str:
     scala = "2.12" if major == "3" else "2.13"
     if library == "graphframes":
         return f"io.graphframes:graphframes-spark{major}_{scala}:{version('graphframes-py')}"
+    if find_spec("sparknlp") is None:
+        raise HemicycleError('text.engine = "sparknlp" needs the sparknlp extra: pip install ".[sparknlp]"')
     return f"com.johnsnowlabs.nlp:spark-nlp_{scala}:{version('spark-nlp')}"
 
 

@@ -45,7 +45,7 @@ def build(work: Work) -> Built:
     return Built(outputs, summary)
 
 
-def _describe(out: Writer, network: Interests, settings: Networks, seed: int, graph: Graph) -> None:
+def _describe(out: Writer, network: Interests, settings: Networks, seed: int, graph: Graph) -> dict[str, str]:
     seed = seed_of(seed, network.model, network.term)
     adjacency = adjacency_of(len(network.members), graph.member_edges)
     if graph.propagated is None:
@@ -88,3 +88,4 @@ def _describe(out: Writer, network: Interests, settings: Networks, seed: int, gr
         ends = [pa.array(names, pa.string()).take(edges[:, end]) for end in (0, 1)]
         constants = [pa.repeat(value, len(edges)) for value in (network.model, network.term)]
         out.write(name, pa.table([*constants, *ends, edges[:, 2].astype(np.int64)], schema=SCHEMAS[name]))
+    return {"model": network.model, "term": network.term}

@@ -2,7 +2,7 @@
 
 import importlib
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
 
@@ -31,8 +31,8 @@ class Pipeline:
         self.committed = stored
         self.built: dict[str, StageRecord] = {}  # by key
 
-    def run(self, until: str | None) -> None:
-        stages = stages_until(until)
+    def run(self, until: str | None, also: Sequence[str] = ()) -> None:
+        stages = stages_until(until, *also)
         self.engine.libraries += ["graphframes"] * (STAGES["networks"] in stages)
         self.engine.libraries += ["sparknlp"] * (self.manifest.settings["text"]["engine"] == "sparknlp")
         for stage in stages:
@@ -47,7 +47,7 @@ class Pipeline:
         self._commit()
         if "report" in current_stages(self.manifest):
             page = self.store.read_table(self.manifest.stages["report"].outputs, "page")["html"][0].as_py()
-            if not self.store.exists(layout.REPORT) or self.store.get(layout.REPORT) != page:
+            if self.store.get_or_empty(layout.REPORT) != page:
                 self.store.put(layout.REPORT, page)
         else:
             self.store.remove(layout.REPORT)  # it would show results that the study no longer has

@@ -1,7 +1,7 @@
 """The `tallies` stage: one member × party × period × topic table, which trends, links and the panel all read.
 
 Each window's task makes its part, so every sum runs in a fixed order. It also finds each topic's leading speeches
-and debates, and how evenly the topic spreads over debates.
+and debates, and how evenly the topic spreads over sitting days.
 """
 
 from typing import Any
@@ -42,9 +42,9 @@ def build(work: Work) -> Built:
         tasks.append(Task("tallies", key, _tally, (window, own, parts, terms), len(own)))
     outputs = work.distribute("Tallies", tasks)
 
-    debates = sum(output.facts["debates"] for output in outputs)
+    days = sum(output.facts["days"] for output in outputs)
     spread = {model: divergences([output.facts[model] for output in outputs]) for model in MODEL_STAGES}
-    flagged = [topic for each in spread.values() for topic in procedural_topics(each, debates)]
+    flagged = [topic for each in spread.values() for topic in procedural_topics(each, days)]
     procedural = work.before.facts["procedural"] if work.before else flagged
     known = {output.facts["window"]: {model: len(output.facts[model]) for model in MODEL_STAGES} for output in outputs}
     facts = {"procedural": procedural, "divergences": spread, "topics_known": known}
@@ -63,11 +63,13 @@ def _tally(out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output
     lengths = speeches["n_words"].to_numpy()
     by_member, members = _groups([speeches[name] for name in _WHO])
     by_debate, debates = _groups([speeches["date"], speeches["debate"]])
+    by_day = _groups([speeches["date"]])[0]
+    by_day = by_day if by_day.shape[0] > 1 else by_debate  # where dates are missing, or are only years
     who = speeches.select(["window", *_WHO]).take(members)
     exposure = {"speeches": by_member.sum(axis=1).astype(np.int64), "words": (by_member @ lengths).astype(np.int64)}
     out.write("exposure", pa.table({name: who[name] for name in who.column_names} | exposure))
 
-    facts: dict[str, Any] = {"window": window, "debates": len(debates)}
+    facts: dict[str, Any] = {"window": window, "days": by_day.shape[0]}
     leading, loudest = [], []
     for model, part in parts.items():
         ids = list(part.facts["words"])
@@ -80,7 +82,7 @@ def _tally(out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output
         out.write(f"tallies_{model}", pa.table(cells | sums), use_dictionary=False)
 
         of_debates = by_debate @ words
-        facts[model] = dict(zip(ids, np.transpose(divergence_sums(of_debates)).tolist(), strict=True))
+        facts[model] = dict(zip(ids, np.transpose(divergence_sums(by_day @ words)).tolist(), strict=True))
         clarity = weights * np.sqrt(np.minimum(lengths, 400))[:, None]  # a one-line speech is easily all one topic
         for column, topic in enumerate(ids):
             leading += [(topic, row, weights[row, column], clarity[row, column]) for row in leading_words(clarity[:, column], _LEADING)]

@@ -11,6 +11,7 @@ from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
 from hemicycle.periods import CALENDAR, natural_order, period_of, span_of
 from hemicycle.plan import STAGES
+from hemicycle.reasons import REASONS
 from hemicycle.stages import text_tasks
 from hemicycle.stages.task import Task
 from hemicycle.stages.work import Built, Work
@@ -24,15 +25,6 @@ from hemicycle.text.language import corpus_language
 _LANGUAGE_SAMPLE = 200  # speeches
 _GRACE = dt.timedelta(7)  # a record that starts or stops this near a window's edge still covers it
 _FOR_TASKS = pa.schema(map(STORED_SPEECHES.field, ["speech_id", "n_words", "language", "text_file", "text_row"]))
-_ADVICE = {
-    "too_short": "lower text.min_words",
-    "small_window": "lengthen windows.length or lower windows.min_speeches",
-    "other_language": "check text.language",
-    "no_date": "set columns.date or windows.length",
-    "no_term": "give --terms, or change windows.length",
-    "no_folder": "change windows.length",
-    "no_words": "lower text.min_df",
-}
 
 
 def build(work: Work) -> Built:
@@ -63,8 +55,8 @@ def build(work: Work) -> Built:
     reasons = speeches["excluded"].value_counts().to_dict()
     used = reasons.pop("", 0)
     if not fitted:
-        causes = [f"{count:,} {reason}" + (f" ({_ADVICE[reason]})" if reason in _ADVICE else "") for reason, count in reasons.items()]
-        raise HemicycleError(f"No speeches are left to model. Left out: {'; '.join(causes)}.")
+        causes = [f"  {count:,}: {REASONS[reason]}" for reason, count in reasons.items()]
+        raise HemicycleError("\n".join(["No speeches are left to model. Each was left out because:", *causes]))
     whole = work.on_driver("used", _write, speeches, fitted, length)
     folders = {window: output.folder for window, output in fitted.items()}
     summary = f"{used:,} speeches in {len(fitted)} windows ({length}), language {text.language}"

@@ -54,6 +54,9 @@ class Store:
     def get(self, path: str) -> bytes:
         return self.fs.cat_file(self.locate(path))
 
+    def get_or_empty(self, path: str) -> bytes:
+        return self.get(path) if self.exists(path) else b""
+
     def exists(self, path: str) -> bool:
         self.fs.invalidate_cache()
         return self.fs.exists(self.locate(path))
@@ -107,12 +110,21 @@ class Store:
             return None
         return None if self.damaged(output) else output
 
-    def damaged(self, output: Output) -> list[str]:
-        """The output's files that are not as written. Object stores keep sums of their own, so size will do."""
+    def damaged(self, output: Output, thorough: bool = True) -> list[str]:
+        """The output's files that are not as written.
+
+        Object stores keep sums of their own, so there the size will do. Unless `thorough`, so it will for a local file
+        that is older than its receipt.
+        """
 
         def is_whole(path: str, size: int, crc: int) -> bool:
             try:
-                return zlib.crc32(self.get(path)) == crc if self.is_local else self.fs.size(self.locate(path)) == size
+                info = self.fs.info(self.locate(path))
+                if info["size"] != size or not self.is_local:
+                    return info["size"] == size
+                if not thorough and info["mtime"] <= self.fs.info(self.locate(f"{output.folder}/receipt.json"))["mtime"]:
+                    return True
+                return zlib.crc32(self.get(path)) == crc
             except FileNotFoundError:
                 return False
 

@@ -54,6 +54,12 @@ class Manifest:
         return given | ({self.topic_map.folder} if self.topic_map else set()) | {output.folder for stage in self.stages.values() for output in stage.outputs}
 
 
+def read_given(store: Store, history: list[Delivery], kind: str) -> list[dict[str, Any]]:
+    """The rows of the last such file that was given, if any."""
+    folders = [folder for delivery in history if (folder := delivery.given.get(kind))]
+    return store.read(f"{folders[-1]}/{kind}.parquet").to_pylist() if folders else []
+
+
 def latest_manifest(store: Store) -> Manifest | None:
     """The last whole manifest. One that a killed writer left half-written was never a commit."""
     for number in reversed(_numbers(store)):

@@ -74,9 +74,13 @@ def joined(streams: Sequence[Stream]) -> Stream:
     return Stream(list(numbers), np.concatenate(ids), np.append(0, np.cumsum(lengths)))
 
 
+def without_notes(texts: pa.Array) -> pa.Array:
+    return pc.replace_substring_regex(pc.fill_null(texts, ""), _NOTE, " ")
+
+
 def split_forms(texts: pa.Array) -> Stream:
     """The words as written, in NFC, without punctuation, numbers or transcribers' notes."""
-    chunks = pc.ascii_split_whitespace(pc.replace_substring_regex(pc.fill_null(texts, ""), _NOTE, " "))
+    chunks = pc.ascii_split_whitespace(without_notes(texts))
     encoded = chunks.flatten().dictionary_encode()
     # Nine in ten distinct chunks are one word and its punctuation, which Arrow can settle alone.
     bare = pc.ascii_trim(encoded.dictionary.cast(pa.string()), _PUNCTUATION)

@@ -1,0 +1,1 @@
+"""A simulated parliament with planted themes, for the demo and for tests against a known truth."""

@@ -1,0 +1,1 @@
+"""Downloads official records."""

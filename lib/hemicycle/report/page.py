@@ -1,0 +1,101 @@
+"""Fills the page's template with each figure's chart and rows, and with the lists that its script shows."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+import vl_convert
+from markupsafe import Markup
+
+import hemicycle.figures  # noqa: F401  (registers them)
+from hemicycle.figures.figure import FIGURES
+from hemicycle.figures.material import NO_PARTY, Material
+from hemicycle.reasons import REASONS
+from hemicycle.report.methods import REFERENCES, methods
+from hemicycle.study import Study
+
+_EXCERPTS = 3  # for each topic and period
+_MOST_EXCERPTS = 24_000  # about 10 MB
+_PROBLEMS_SHOWN = 30
+
+
+def render(study: Study) -> str:
+    material, tables = Material(study), study.tables
+    data, figures, names = _lists(material, tables), {}, {}
+    for name, figure in FIGURES.items():
+        if figure.needs in tables:
+            rows = names.setdefault(figure.rows, name)  # two figures may draw the same rows
+            if rows == name:
+                data[rows] = figure.rows(material)
+            if len(data[rows]):
+                spec = figure.chart(material).to_dict(validate=False)
+                figures[name] = {"spec": spec, "keys": figure.keys, "rows": rows}
+    parties = [party for party in material.colours if party != NO_PARTY]
+    whole = {"figures": figures, "study": study.store.root.rpartition("/")[2], "periods": material.periods, "parties": parties}
+    problems = material.table("problems")
+    templates = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
+    environment = jinja2.Environment(loader=templates, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    return environment.get_template("report.html").render(
+        title=study.settings["report"]["title"] or whole["study"],
+        label=study.manifest.label,
+        figures={name: FIGURES[name] for name in figures},
+        data={"study": _as_json(whole)} | {name: _as_json(_columns(rows)) for name, rows in data.items()},
+        vega=Markup(vl_convert.javascript_bundle()),
+        ingest=study.stages["ingest"].facts,
+        text=study.stages["text"].facts,
+        reasons=REASONS,
+        windows=study.arrow("windows").to_pylist(),
+        members=len(material.members),
+        parties=parties,
+        problems=problems[problems["kind"] == "corrupt"].head(_PROBLEMS_SHOWN).to_dict("records"),
+        doubts=problems["kind"].value_counts().to_dict(),
+        unapplied=study.codebook.get("unapplied", []),
+        summaries={name: record.summary for name, record in study.stages.items()},
+        methods=methods(study),
+        references=REFERENCES,
+    )
+
+
+def _lists(material: Material, tables: list[str]) -> dict[str, pd.DataFrame]:
+    topics, bursts = material.topics.reset_index(), material.named(material.table("bursts"))
+    events = material.table("lineage")
+    lists = {
+        "topics": topics.assign(terms=topics["terms"].str.join(", ")).drop(columns="update"),
+        "people": material.members.sort_values("words", ascending=False).reset_index(),
+        "excerpts": _excerpts(material),
+        "bursts": bursts.assign(
+            **{name: [glue.join(each) for each in bursts[name]] for name, glue in [("terms", ", "), ("debates", "; "), ("parties", ", ")]},
+            rise=bursts["share"] - bursts["baseline"],
+        ).sort_values("rise", ascending=False),
+        "events": events.assign(other=events["other_topic_id"].map(material.topics["name"])),
+    }
+    return lists | {name: material.table(name) if name in tables else pd.DataFrame() for name in ("networks", "lifetimes", "robustness")}
+
+
+def _excerpts(material: Material) -> pd.DataFrame:
+    """The clearest speeches for each topic and period; fewer of them where there are very many periods."""
+    rows = material.study.leading("speeches").sort_values("clarity", ascending=False, kind="stable")
+    rows = rows.assign(period=rows[material.study.settings["trends"]["period"]]).drop_duplicates(["topic_id", "speech_id"])
+    rank = rows.groupby(["topic_id", "period"], dropna=False).cumcount()
+    rows = rows[rank < max(1, min(_EXCERPTS, _MOST_EXCERPTS // (rank == 0).sum()))]
+    rows = rows.assign(date=rows["date"].map(str, na_action="ignore"), debate=rows["debate"].str[:160])
+    return rows[["topic_id", "period", "date", "speaker", "party", "debate", "source", "weight", "excerpt"]]
+
+
+def _columns(rows: pd.DataFrame) -> dict[str, Any]:
+    """By column, with each distinct string once and numbers to four places."""
+    columns: dict[str, Any] = {}
+    for name, values in rows.items():
+        if values.dtype == object:
+            codes, strings = pd.factorize(values)
+            columns[str(name)] = {"values": codes.tolist(), "strings": strings.tolist()}
+        else:
+            columns[str(name)] = {"values": json.loads(values.to_json(orient="values", double_precision=4))}
+    return columns
+
+
+def _as_json(value: Any) -> Markup:
+    """With no `<` left, nothing in it can end the script element that holds it."""
+    return Markup(json.dumps(value, ensure_ascii=False, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c"))

@@ -1,0 +1,14 @@
+"""Compiles the Numba kernels into their cache, so that no worker has to."""
+
+import numpy as np
+from scipy import sparse
+
+from hemicycle.topics import lda, nmf
+
+
+def compile_kernels() -> None:
+    counts = sparse.csr_array(np.arange(12.0).reshape(3, 4))
+    nmf.weights(counts, next(nmf.sweep(counts, [2], seed=0)).H)
+    sampler = lda.sampler_of(counts, 2, seed=0)
+    lda.converge(sampler, max_sweeps=1)
+    lda.topic_shares(counts, sampler.model().topic_words(), sampler.alpha)
