@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 _KIN = 0.25  # the cosine from which one window topic carries on another's words
+_LEAST_SILENCE = 2
 
 
 def lifetimes(window_topics: pd.DataFrame) -> pd.DataFrame:
@@ -18,7 +19,8 @@ def lineage(window_topics: pd.DataFrame, B: Any) -> list[tuple[str, str, str, st
     """Rows of (topic_id, event, window, other topic, similarity). B has a unit row for each window topic.
 
     A topic that first appears with the words of another's last window split from it; else it was born. One whose
-    words another takes up in the next window merged into it; else it ended. The record's own ends are no events.
+    words another takes up in the next window merged into it; else it ended. Topics come and go, so the silence
+    before or after must be at least two windows, and longer than any within the topic's life.
     """
     windows = list(dict.fromkeys(window_topics["window"]))
     step = window_topics["window"].map(windows.index).to_numpy()
@@ -26,8 +28,9 @@ def lineage(window_topics: pd.DataFrame, B: Any) -> list[tuple[str, str, str, st
     events = []
     for topic in sorted(set(topics) - {None}):
         own = topics == topic
+        silence = np.diff(np.unique(step[own])).max(initial=_LEAST_SILENCE)
         for edge, way, names in [(step[own].min(), -1, ("birth", "split")), (step[own].max(), 1, ("end", "merge"))]:
-            if not 0 <= edge + way < len(windows):
+            if not 0 <= edge + way * silence < len(windows):
                 continue
             beside = np.flatnonzero((step == edge + way) & pd.notna(topics))
             alike = (B[np.flatnonzero(own & (step == edge))] @ B[beside].T).toarray().max(axis=0, initial=0)

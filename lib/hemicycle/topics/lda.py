@@ -22,6 +22,7 @@ MAX_SWEEPS = 1000
 TOLERANCE = 1e-3
 _ALPHA_SUM, BETA = 5.0, 0.01  # MALLET's starting values
 _CHECK_EVERY, _BURN_IN, _PATIENCE = 10, 50, 5
+_MOST_STARTS, _STARTS_BUDGET = 8, 1_500_000  # tokens: only a small corpus can afford several starts
 _TOKENS_A_CELL = 20_000
 _HISTOGRAM_TOP = 2048
 
@@ -74,10 +75,20 @@ class Sampler:
         self._fill(parts(), word_bands, document_bands, self.edges[:-1].reshape(bands, bands).copy())
 
         self.by_document, self.by_word = aligned_zeros(len(lengths), _padded(k)), aligned_zeros(len(frequencies), _padded(k))
-        for cell, state in enumerate(self._states()):
-            gibbs.start_cell(*self._cell(cell), k, self.by_document, self.by_word, state)
-        self.totals = self.by_word[:, :k].sum(axis=0, dtype=np.float64).astype(np.int64)
+        self._start()
         self.lengths = np.unique(self.by_document.sum(axis=1, dtype=np.float64), return_counts=True)
+
+    def best_start(self, starts: int, sweeps: int) -> None:
+        """Go on from the likeliest of several short chains. One that joins two themes early seldom parts them."""
+        best = None
+        for number in range(starts):
+            if number:
+                self._start()
+            self.sweep(sweeps)
+            if (level := self.log_likelihood()) > (best[0] if best else -np.inf):
+                best = level, [each.copy() for each in self._state()]
+        for array, kept in zip(self._state(), best[1] if best else self._state(), strict=True):
+            array[:] = kept
 
     def sweep(self, times: int = 1) -> None:
         alpha, cores = _pad(self.alpha), min(self.cores, self.bands)
@@ -122,6 +133,15 @@ class Sampler:
         order = np.argsort(-self.totals, kind="stable")
         return Model(self.by_word[self.rows][:, order].T.copy(), self.alpha[order], self.beta)
 
+    def _start(self) -> None:
+        self.by_document[:] = self.by_word[:] = 0
+        for cell, state in enumerate(self._states()):
+            gibbs.start_cell(*self._cell(cell), self.k, self.by_document, self.by_word, state)
+        self.totals = self.by_word[:, : self.k].sum(axis=0, dtype=np.float64).astype(np.int64)
+
+    def _state(self) -> list[np.ndarray]:
+        return [self.tokens, self.topics, self.by_document, self.by_word, self.totals]
+
     def _fill(self, parts: Iterable[Part], word_bands: np.ndarray, document_bands: np.ndarray, places: np.ndarray) -> None:
         for part in parts:
             rows = np.append(self.rows, -1)[part.words]
@@ -163,6 +183,8 @@ def converge(
     Returns the number of sweeps and the log-likelihood. `report` is told the share of the work that seems done.
     """
     levels, done = [], 0
+    if (starts := min(_MOST_STARTS, _STARTS_BUDGET // max(len(sampler.topics), 1))) > 1 and max_sweeps > _BURN_IN:
+        sampler.best_start(starts, done := _BURN_IN - _CHECK_EVERY)
     while done < max_sweeps and len(sampler.topics):
         sampler.sweep(step := min(_CHECK_EVERY, max_sweeps - done))
         done += step

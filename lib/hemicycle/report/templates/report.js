@@ -1,6 +1,5 @@
 // The address holds the whole state (#view=topic&topic_id=D03&period=2008-Q4), so everything has a link of its own.
 // Users' text reaches the page only as text nodes and as chart data.
-"use strict";
 const $ = (id) => document.getElementById(id);
 const study = JSON.parse($("data-study").textContent);
 const tables = new Map();
@@ -165,7 +164,7 @@ async function draw(place) {
     Object.assign(spec, { width, autosize: { type: "fit-x", contains: "padding" } }, spec.usermeta?.square && { height: width });
   }
   spec.config.axis.labelLimit = Math.min(240, 0.42 * width);
-  const { view } = await vegaEmbed(place, spec, { actions: false, renderer: "svg", logLevel: vega.Error });
+  const { view } = await vegaEmbed(place, spec, { actions: false, renderer: "svg", logLevel: 1 });
   drawn.get(place).view = view;
   view.addEventListener("click", (_, item) => {
     const { topic_id, period, speaker_id } = item?.datum ?? {};
