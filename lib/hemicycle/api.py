@@ -89,7 +89,9 @@ def update(
         if inputs is None:
             inputs = existing(sorted({path for delivery in manifest.history for path in delivery.inputs}))
         beside = {"roster": roster, "terms": terms, "events": events}
-        manifest.history = with_update(manifest.history, receive(pipeline.store, inputs, beside, manifest.settings["input"]["date_order"]))
+        manifest.history = with_update(
+            manifest.history, receive(pipeline.store, inputs, beside, manifest.settings["input"]["date_order"])
+        )
         if refit and len(manifest.history) > 1:
             manifest.history[-1] = replace(manifest.history[-1], refit=True)
         pipeline.run(until)

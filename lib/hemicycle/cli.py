@@ -57,7 +57,11 @@ def run(
 
     settings = _settings(assignments) | ({"input.format": format} if format else {})
     beside: dict[str, Any] = {"roster": roster, "terms": terms, "events": events}
-    _done(api.run(inputs or None, out, preset=preset, config=config, settings=settings, until=until, master=master, **beside))
+    _done(
+        api.run(
+            inputs or None, out, preset=preset, config=config, settings=settings, until=until, master=master, **beside
+        )
+    )
 
 
 @app.command()
@@ -77,7 +81,11 @@ def update(
     """
     from hemicycle import api
 
-    _done(api.update(study, inputs or None, refit=refit, roster=roster, terms=terms, events=events, until=until, master=master))
+    _done(
+        api.update(
+            study, inputs or None, refit=refit, roster=roster, terms=terms, events=events, until=until, master=master
+        )
+    )
 
 
 @app.command()
@@ -90,7 +98,9 @@ def status(study: StudyPath) -> None:
 
 
 @app.command()
-def topics(study: StudyPath, topic_id: Annotated[str | None, Argument(metavar="[TOPIC_ID]")] = None, model: Model = None) -> None:
+def topics(
+    study: StudyPath, topic_id: Annotated[str | None, Argument(metavar="[TOPIC_ID]")] = None, model: Model = None
+) -> None:
     """List the topics, or follow one through its windows."""
     from hemicycle.commands.topics import topic_lines, topics_lines
     from hemicycle.study import load
@@ -125,7 +135,9 @@ def speeches(
 def export(
     study: StudyPath,
     table: Annotated[str, Argument(metavar="TABLE")],
-    format: Annotated[str | None, Option(metavar="csv|parquet|dta|graphml|gexf", help="By default, as --out ends, or CSV.")] = None,
+    format: Annotated[
+        str | None, Option(metavar="csv|parquet|dta|graphml|gexf", help="By default, as --out ends, or CSV.")
+    ] = None,
     out: Annotated[Path | None, Option(metavar="FILE", help="Standard output by default.")] = None,
     model: Model = None,
     term: Annotated[str | None, Option(metavar="T", help="Only this term's.")] = None,
@@ -140,7 +152,9 @@ def export(
 @app.command()
 def report(
     study: StudyPath,
-    figures: Annotated[str | None, Option(metavar="svg|pdf|png", help="Also save every figure in STUDY/figures.")] = None,
+    figures: Annotated[
+        str | None, Option(metavar="svg|pdf|png", help="Also save every figure in STUDY/figures.")
+    ] = None,
     assignments: Assignments = None,
     events: Events = None,
     master: Master = None,
@@ -173,7 +187,9 @@ def robustness(study: StudyPath, assignments: Assignments = None, master: Master
 @app.command()
 def regress(
     study: StudyPath,
-    by: Annotated[list[str] | None, Option(metavar="COLUMN", help="party, term, or a column of the roster; may be repeated.")] = None,
+    by: Annotated[
+        list[str] | None, Option(metavar="COLUMN", help="party, term, or a column of the roster; may be repeated.")
+    ] = None,
     master: Master = None,
 ) -> None:
     """Regress members' speeches on each topic on their attributes."""
@@ -202,7 +218,12 @@ def fetch(
 
 
 @app.command()
-def demo(out: Annotated[str, Option(metavar="STUDY")] = "demo-study", seed: Annotated[int, Option(min=0)] = 1, until: Until = None, master: Master = None) -> None:
+def demo(
+    out: Annotated[str, Option(metavar="STUDY")] = "demo-study",
+    seed: Annotated[int, Option(min=0)] = 1,
+    until: Until = None,
+    master: Master = None,
+) -> None:
     """Simulate a parliament and run everything on it."""
     from hemicycle.commands.topics import topics_lines
     from hemicycle.demo.simulation import simulate
@@ -230,7 +251,10 @@ def main(arguments: Sequence[str] | None = None) -> None:
     except HemicycleError as error:
         _fail(str(error), 2)
     except OSError as error:
-        _fail(f"{error.filename or 'Writing or reading failed'}: {error.strerror or error}", 2 if isinstance(error, PermissionError | FileNotFoundError | NotADirectoryError | IsADirectoryError) else 1)
+        _fail(
+            f"{error.filename or 'Writing or reading failed'}: {error.strerror or error}",
+            2 if isinstance(error, PermissionError | FileNotFoundError | NotADirectoryError | IsADirectoryError) else 1,
+        )
 
 
 def _fail(message: str, code: int) -> None:

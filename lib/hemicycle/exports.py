@@ -47,9 +47,13 @@ def export_table(study: Study, name: str, format: str | None, out: Path | None, 
 def write_csv(batches: Iterable[pa.Table], sink: IO[bytes]) -> None:
     """Lists are joined by spaces, and text that a spreadsheet would take for a formula starts with an apostrophe."""
     for number, table in enumerate(map(_flat, batches)):
-        columns = [pc.replace_substring_regex(each, FORMULA, r"'\1") if _is_text(each.type) else each for each in table.columns]
+        columns = [
+            pc.replace_substring_regex(each, FORMULA, r"'\1") if _is_text(each.type) else each for each in table.columns
+        ]
         header = {"include_header": number == 0}
-        pyarrow.csv.write_csv(pa.table(columns, list(map(as_text, table.column_names))), sink, pyarrow.csv.WriteOptions(**header))
+        pyarrow.csv.write_csv(
+            pa.table(columns, list(map(as_text, table.column_names))), sink, pyarrow.csv.WriteOptions(**header)
+        )
 
 
 def _is_text(kind: pa.DataType) -> bool:
@@ -59,7 +63,9 @@ def _is_text(kind: pa.DataType) -> bool:
 def _flat(table: pa.Table) -> pa.Table:
     """Words are joined by spaces; titles and parties hold spaces of their own."""
     columns = {
-        name: pc.binary_join(table[name], " " if name == "terms" else "; ") if pa.types.is_list(table[name].type) else table[name]
+        name: pc.binary_join(table[name], " " if name == "terms" else "; ")
+        if pa.types.is_list(table[name].type)
+        else table[name]
         for name in table.column_names
     }
     return pa.table(columns)
@@ -76,7 +82,9 @@ def _rows(study: Study, name: str, only: dict[str, str | None]) -> Iterator[pa.T
             found = True
             yield table
     if not found:
-        raise HemicycleError(f"No row of {name} has " + " and ".join(f"{column} {value!r}" for column, value in wanted.items()) + ".")
+        raise HemicycleError(
+            f"No row of {name} has " + " and ".join(f"{column} {value!r}" for column, value in wanted.items()) + "."
+        )
 
 
 def _write(study: Study, name: str, format: str, sink: IO[bytes], only: dict[str, str | None]) -> None:
@@ -89,7 +97,9 @@ def _write(study: Study, name: str, format: str, sink: IO[bytes], only: dict[str
     elif format == "dta":
         frame = as_frame(_flat(pa.concat_tables(_rows(study, name, only))))
         texts = frame.select_dtypes(object).columns
-        frame.fillna(dict.fromkeys(texts, "")).to_stata(sink, write_index=False, version=118, convert_dates={name: "td" for name in frame.select_dtypes("datetime")})
+        frame.fillna(dict.fromkeys(texts, "")).to_stata(
+            sink, write_index=False, version=118, convert_dates=dict.fromkeys(frame.select_dtypes("datetime"), "td")
+        )
     else:
         batches = _rows(study, name, only)
         first = next(batches)
@@ -111,15 +121,25 @@ def _graph(study: Study, name: str, only: dict[str, str | None]) -> Any:
     for network in networks:
         place = {column: network[column] for column in ("model", "term")}
         prefix = "{model}/{term}/".format(**place) if len(networks) > 1 else ""
-        own_members, own_links, own_edges = (each[(each["model"] == place["model"]) & (each["term"] == place["term"])] for each in (members, links, edges))
+        own_members, own_links, own_edges = (
+            each[(each["model"] == place["model"]) & (each["term"] == place["term"])]
+            for each in (members, links, edges)
+        )
         if kind != "topic_edges":
             for row in own_members.to_dict("records"):
-                graph.add_node(_xml(prefix + row["speaker_id"]), **_attributes(row | {"label": row["speaker"], "kind": "member"}))
+                graph.add_node(
+                    _xml(prefix + row["speaker_id"]), **_attributes(row | {"label": row["speaker"], "kind": "member"})
+                )
         if kind != "edges":
             for topic in sorted(set(own_links["topic_id"])):
-                graph.add_node(_xml(prefix + topic), **_attributes(place | {"label": topics["label"][topic], "kind": "topic"}))
+                graph.add_node(
+                    _xml(prefix + topic), **_attributes(place | {"label": topics["label"][topic], "kind": "topic"})
+                )
         columns = ["speaker_id", "topic_id", "share"] if kind == "links" else ["source", "target", "weight"]
-        graph.add_weighted_edges_from((_xml(prefix + one), _xml(prefix + other), weight) for one, other, weight in own_edges[columns].itertuples(index=False))
+        graph.add_weighted_edges_from(
+            (_xml(prefix + one), _xml(prefix + other), weight)
+            for one, other, weight in own_edges[columns].itertuples(index=False)
+        )
     return graph
 
 

@@ -17,8 +17,12 @@ def apply_codebook(name: str, table: pa.Table, codebook: dict[str, Any]) -> pa.T
     table = with_merged_ids(table, merges)
     if name == "window_topics":
         return table
-    sums = table.group_by(["model", "speech_id", "topic_id"], use_threads=False).aggregate([("weight", "sum"), ("is_main", "any")])
-    return sums.select(["model", "speech_id", "topic_id", "weight_sum", "is_main_any"]).rename_columns(table.column_names)
+    sums = table.group_by(["model", "speech_id", "topic_id"], use_threads=False).aggregate(
+        [("weight", "sum"), ("is_main", "any")]
+    )
+    return sums.select(["model", "speech_id", "topic_id", "weight_sum", "is_main_any"]).rename_columns(
+        table.column_names
+    )
 
 
 def with_merged_ids(table: pa.Table, merges: dict[str, str]) -> pa.Table:

@@ -78,7 +78,9 @@ def stage_keys(manifest: Manifest) -> list[dict[str, str]]:
 
 def _also_shown(manifest: Manifest, keys: dict[str, str]) -> list[Any]:
     """The report has the events and the study's label too, and the optional stages that are current."""
-    optional = [record.key for name, record in manifest.stages.items() if STAGES[name].optional and record.key == keys[name]]
+    optional = [
+        record.key for name, record in manifest.stages.items() if STAGES[name].optional and record.key == keys[name]
+    ]
     return [sorted(optional), [delivery.given.get("events") for delivery in manifest.history], manifest.label]
 
 

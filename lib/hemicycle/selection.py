@@ -42,9 +42,13 @@ def select_speeches(
     added: list[str] = []
     if topic:
         wanted = pc.field("topic_id") == find_topic(study, topic)["topic_id"]
-        weights = pa.concat_tables(part.filter(wanted & pc.field("is_main") if main else wanted) for part in study.batches("speech_topics"))
+        weights = pa.concat_tables(
+            part.filter(wanted & pc.field("is_main") if main else wanted) for part in study.batches("speech_topics")
+        )
         weights = weights.select(["speech_id", "weight", "is_main"])
-        speeches = speeches.join(weights, "speech_id", join_type="inner").sort_by([("weight", "descending"), ("speech_id", "ascending")])
+        speeches = speeches.join(weights, "speech_id", join_type="inner").sort_by(
+            [("weight", "descending"), ("speech_id", "ascending")]
+        )
         speeches = speeches.append_column("topic_words", pc.multiply(speeches["weight"], speeches["n_words"]))
         added = ["weight", "is_main", "topic_words"]
     speeches = speeches.slice(0, limit)
@@ -58,7 +62,9 @@ def _distinct(speeches: pa.Table, column: str) -> list[str]:
 
 def _unknown(kind: str, wanted: str, known: list[str]) -> HemicycleError:
     nearest = difflib.get_close_matches(wanted, known, n=3, cutoff=0)
-    return HemicycleError(f"No speech in use has the {kind} {wanted!r}." + (f" The nearest: {'; '.join(nearest)}." if nearest else ""))
+    return HemicycleError(
+        f"No speech in use has the {kind} {wanted!r}." + (f" The nearest: {'; '.join(nearest)}." if nearest else "")
+    )
 
 
 def _party(speeches: pa.Table, wanted: str) -> pc.Expression:

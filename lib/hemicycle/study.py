@@ -79,7 +79,9 @@ class Study:
             return
         if name not in SCHEMAS:
             nearest = difflib.get_close_matches(name, SCHEMAS, n=1, cutoff=0)[0]
-            raise HemicycleError(f"There is no table {name!r}. Did you mean {nearest}? The tables are: {', '.join(SCHEMAS)}.")
+            raise HemicycleError(
+                f"There is no table {name!r}. Did you mean {nearest}? The tables are: {', '.join(SCHEMAS)}."
+            )
         for path in self._paths(name):
             table = self.store.read(path)
             yield apply_codebook(name, table.cast(SCHEMAS[name]) if name == "speech_topics" else table, self.codebook)
@@ -100,13 +102,19 @@ class Study:
             cells = [self.store.read(output.path(f"tallies_{model}")) for output in stage.outputs]
             ids = self.stored_of(MODEL_STAGES[model], "topics")["topic_id"].to_pylist()
             known = {window: each[model] for window, each in stage.facts["topics_known"].items()}
-            self._tallies[model] = tallies_of(model, self.stored("exposure").to_pandas(), cells, ids, known, self.codebook)
+            self._tallies[model] = tallies_of(
+                model, self.stored("exposure").to_pandas(), cells, ids, known, self.codebook
+            )
         return self._tallies[model]
 
     def edges(self, model: str, term: str) -> pd.DataFrame:
         """One network's rows of `edges`, which as a whole can run to millions."""
-        output = next(each for each in self._outputs("edges") if (each.facts["model"], each.facts["term"]) == (model, term))
-        return self.store.read(output.path("edges"), ["source", "target", "weight"]).to_pandas(strings_to_categorical=True)
+        output = next(
+            each for each in self._outputs("edges") if (each.facts["model"], each.facts["term"]) == (model, term)
+        )
+        return self.store.read(output.path("edges"), ["source", "target", "weight"]).to_pandas(
+            strings_to_categorical=True
+        )
 
     def given(self, kind: str) -> list[dict[str, Any]]:
         """The rows of the `roster`, `terms` or `events` that the study was given."""
@@ -129,7 +137,9 @@ class Study:
     def _paths(self, name: str) -> list[str]:
         if outputs := self._outputs(name):
             return [path for output in outputs for path in output.paths(name)]
-        stale = [stage for stage, record in self.manifest.stages.items() if any(each.paths(name) for each in record.outputs)]
+        stale = [
+            stage for stage, record in self.manifest.stages.items() if any(each.paths(name) for each in record.outputs)
+        ]
         cause = f"the {stale[0]} stage is stale" if stale else "the stage that makes it has not run, or was skipped"
         raise HemicycleError(f"The study has no table {name}: {cause}. See: hemicycle status {self.store.root}")
 

@@ -36,7 +36,9 @@ def bursts(trends: pd.DataFrame) -> list[dict[str, Any]]:
                 rose = [each for each in judged if low[now, each] > usual[each]]
                 rose.sort(key=lambda each: usual[each] - share[now, each])
                 row = {"topic_id": topic, "period": periods[now], "share": share[now, house], "baseline": baseline}
-                found.append(row | {"parties": [parties[each] for each in rose], "moved": _moved(len(rose), len(judged))})
+                found.append(
+                    row | {"parties": [parties[each] for each in rose], "moved": _moved(len(rose), len(judged))}
+                )
     return found
 
 

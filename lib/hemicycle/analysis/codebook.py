@@ -100,7 +100,9 @@ def carry_over(rows: list[Row], topics: list[Row]) -> list[Row]:
     if unknown := next((row for row in rows if row.merge_into and row.merge_into not in listed | ids), None):
         raise HemicycleError(f"{CODEBOOK} merges {unknown.topic_id} into {unknown.merge_into}, which is no topic.")
     moved = {
-        new_ids[row.topic_id]: replace(row, topic_id=new_ids[row.topic_id], merge_into=new_ids.get(row.merge_into or "", row.merge_into))
+        new_ids[row.topic_id]: replace(
+            row, topic_id=new_ids[row.topic_id], merge_into=new_ids.get(row.merge_into or "", row.merge_into)
+        )
         for row in rows
         if row.topic_id in new_ids
     }
@@ -108,7 +110,9 @@ def carry_over(rows: list[Row], topics: list[Row]) -> list[Row]:
     result = []
     for topic in topics:
         row = moved.pop(topic.topic_id, Row(topic.topic_id, others=blank))
-        result.append(replace(topic, label=row.label, procedural=row.procedural, merge_into=row.merge_into, others=row.others))
+        result.append(
+            replace(topic, label=row.label, procedural=row.procedural, merge_into=row.merge_into, others=row.others)
+        )
     return result + list(moved.values())
 
 
@@ -124,17 +128,29 @@ def effect_of(rows: list[Row]) -> dict[str, Any]:
         path = [row]
         while (target := applied.get(path[-1].merge_into or "")) and target is not path[-1]:
             if target in path or target.model != row.model:
-                cause = "merges go round in a circle" if target in path else "a merge crosses from one model to the other"
-                raise HemicycleError(f"In {CODEBOOK}, {cause}: {' into '.join(each.topic_id for each in [*path, target])}.")
+                cause = (
+                    "merges go round in a circle" if target in path else "a merge crosses from one model to the other"
+                )
+                raise HemicycleError(
+                    f"In {CODEBOOK}, {cause}: {' into '.join(each.topic_id for each in [*path, target])}."
+                )
             path.append(target)
         if len(path) > 1:
             merges[row.topic_id] = path[-1].topic_id
     unapplied = [
         f"{row.label or row.topic_id} ({' '.join(row.words[:5])})" for row in rows if row.topic_id not in applied
-    ] + [f"the merge of {row.topic_id} into {row.merge_into}" for row in applied.values() if row.merge_into and row.merge_into not in applied]
+    ] + [
+        f"the merge of {row.topic_id} into {row.merge_into}"
+        for row in applied.values()
+        if row.merge_into and row.merge_into not in applied
+    ]
     return {
         "labels": {topic: row.label for topic, row in applied.items() if row.label},
-        "procedural": [topic for topic, row in applied.items() if (row.auto_procedural if row.procedural is None else row.procedural)],
+        "procedural": [
+            topic
+            for topic, row in applied.items()
+            if (row.auto_procedural if row.procedural is None else row.procedural)
+        ],
         "merges": merges,
         "unapplied": unapplied,
     }

@@ -15,10 +15,18 @@ def word_pattern(words: Sequence[str]) -> re.Pattern[str]:
 def excerpt(text: str, pattern: re.Pattern[str]) -> str:
     """About 300 characters, from the start of the sentence after which the topic's words come thickest."""
     places = [found.start() for found in pattern.finditer(text[:20_000].lower())]
-    best = max(range(len(places)), key=lambda at: sum(each < places[at] + _LENGTH // 2 for each in places[at : at + 8]), default=None)
+    best = max(
+        range(len(places)),
+        key=lambda at: sum(each < places[at] + _LENGTH // 2 for each in places[at : at + 8]),
+        default=None,
+    )
     start = 0
     if best is not None:
-        ends = [text.rfind(mark, 0, places[best]) + len(mark) for mark in (". ", "? ", "! ", "\n") if mark in text[: places[best]]]
+        ends = [
+            text.rfind(mark, 0, places[best]) + len(mark)
+            for mark in (". ", "? ", "! ", "\n")
+            if mark in text[: places[best]]
+        ]
         start = max(ends, default=0)
         if places[best] - start > _LENGTH // 2:
             start = text.rfind(" ", 0, places[best] - _LENGTH // 4) + 1

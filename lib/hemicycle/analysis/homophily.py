@@ -21,7 +21,7 @@ def homophily(
 ) -> Homophily:
     """Members without a party are left out. All is NaN unless edges touch at least two parties."""
     kept = np.flatnonzero([party is not None for party in parties])
-    _, party = np.unique([parties[each] for each in kept], return_inverse=True)
+    _, party = np.unique(np.array(parties, object)[kept], return_inverse=True)
     joined = (adjacency[kept][:, kept] > 0).astype(np.float32).toarray()
     ends = np.bincount(party, joined.sum(axis=1)).astype(np.int64)  # of edges, in each party
     if np.count_nonzero(ends) < 2:
@@ -31,7 +31,9 @@ def homophily(
     labellings = np.vstack([party, random.permuted(np.tile(party, (permutations, 1)), axis=1)])
     observed, *shuffled = _assortativities(joined, labellings)
     as_high = int(np.sum(np.array(shuffled) >= observed - 1e-12))
-    return Homophily(float(observed), float(rewired.mean()), float(rewired.std(ddof=1)), (as_high + 1) / (permutations + 1))
+    return Homophily(
+        float(observed), float(rewired.mean()), float(rewired.std(ddof=1)), (as_high + 1) / (permutations + 1)
+    )
 
 
 def _coefficient(inside: np.ndarray, ends: np.ndarray) -> np.ndarray:

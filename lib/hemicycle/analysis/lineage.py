@@ -11,7 +11,12 @@ _LEAST_SILENCE = 2
 
 def lifetimes(window_topics: pd.DataFrame) -> pd.DataFrame:
     """`window_topics` is in order of time."""
-    sums = {"first": ("window", "first"), "last": ("window", "last"), "windows": ("window", "nunique"), "mean_match": ("match", "mean")}
+    sums = {
+        "first": ("window", "first"),
+        "last": ("window", "last"),
+        "windows": ("window", "nunique"),
+        "mean_match": ("match", "mean"),
+    }
     return window_topics.groupby("topic_id").agg(**sums).reset_index()
 
 
@@ -25,7 +30,7 @@ def lineage(window_topics: pd.DataFrame, B: Any) -> list[tuple[str, str, str, st
     windows = list(dict.fromkeys(window_topics["window"]))
     step = window_topics["window"].map(windows.index).to_numpy()
     topics = window_topics["topic_id"].to_numpy()
-    events = []
+    events: list[tuple[str, str, str, str | None, float | None]] = []
     for topic in sorted(set(topics) - {None}):
         own = topics == topic
         silence = np.diff(np.unique(step[own])).max(initial=_LEAST_SILENCE)

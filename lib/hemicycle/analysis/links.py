@@ -25,7 +25,7 @@ def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
     """One for each term that has members."""
     exposure, found = tallies.exposure, []
     for term in in_order(exposure["term"]):
-        of_term = exposure["term"] == term
+        of_term = tallies.by_members(term)
         members = members_of(exposure[of_term])
         least = settings.min_words
         if least is None:  # the paper's 10,000 words, unless that would leave out half the house
@@ -44,5 +44,7 @@ def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
         threshold = settings.threshold / known.sum()
         kept = np.flatnonzero(known & ~tallies.procedural)
         linked = (shares * (shares >= threshold))[:, kept]
-        found.append(Interests(tallies.model, term, members, [tallies.topics[each] for each in kept], linked, threshold))
+        found.append(
+            Interests(tallies.model, term, members, [tallies.topics[each] for each in kept], linked, threshold)
+        )
     return found

@@ -10,17 +10,29 @@ import pandas as pd
 from hemicycle.analysis.tallies import Tallies, in_order, members_of
 
 
-def panel(tallies: Tallies) -> pd.DataFrame:
+def panel(tallies: Tallies) -> list[pd.DataFrame]:
+    """A part for each term that has members."""
     exposure, parts = tallies.exposure, []
-    for term in in_order(exposure["term"].where(exposure["speaker_id"].notna(), None)):
-        rows = np.flatnonzero((exposure["term"] == term) & exposure["speaker_id"].notna())
+    for term in in_order(exposure["term"]):
+        if not len(rows := np.flatnonzero(tallies.by_members(term))):
+            continue
         ids, words, speeches = tallies.sums(rows, "speaker_id")
         members = members_of(exposure.iloc[rows]).set_index("speaker_id").loc[ids].reset_index()
         known = np.flatnonzero(tallies.known[rows].any(axis=0))
-        cells = members.rename(columns={"speeches": "all_speeches", "words": "all_words"}).loc[members.index.repeat(len(known))]
+        cells = members.rename(columns={"speeches": "all_speeches", "words": "all_words"}).loc[
+            members.index.repeat(len(known))
+        ]
         topics = np.tile(np.array(tallies.topics, object)[known], len(members))
-        parts.append(cells.assign(model=tallies.model, term=term, topic_id=topics, speeches=speeches[:, known].ravel(), words=words[:, known].ravel()))
-    return pd.concat(parts, ignore_index=True)
+        parts.append(
+            cells.assign(
+                model=tallies.model,
+                term=term,
+                topic_id=topics,
+                speeches=speeches[:, known].ravel(),
+                words=words[:, known].ravel(),
+            )
+        )
+    return parts
 
 
 def attributes(spells: list[dict[str, Any]], days: dict[str, tuple[Any, Any]]) -> pd.DataFrame:

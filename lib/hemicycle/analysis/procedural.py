@@ -21,7 +21,11 @@ def divergences(parts: Sequence[Mapping[str, Sequence[float]]]) -> dict[str, flo
     """The Kullback-Leibler divergence of each topic's words over days from all words over days."""
     topics = sorted({topic for part in parts for topic in part})
     words, logs = np.array([np.sum([part[topic] for part in parts if topic in part], axis=0) for topic in topics]).T
-    return {topic: float(log / own - np.log(own / words.sum())) for topic, own, log in zip(topics, words, logs, strict=True) if own}
+    return {
+        topic: float(log / own - np.log(own / words.sum()))
+        for topic, own, log in zip(topics, words, logs, strict=True)
+        if own
+    }
 
 
 def procedural_topics(divergence: Mapping[str, float], days: int) -> list[str]:

@@ -1,6 +1,6 @@
 """The member × party × period × topic table, with the codebook's flags and merges applied."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,7 +13,7 @@ WHOLE_CORPUS = "all"  # the term of a corpus that has none
 
 @dataclass
 class Tallies:
-    """One model's. `exposure` has a row for each window, year, term, member and party; the matrices share its rows."""
+    """One model's. The matrices have `exposure`'s rows: one for each window, year, term, speaker, party and role."""
 
     model: str
     exposure: pd.DataFrame
@@ -23,16 +23,28 @@ class Tallies:
     speeches: np.ndarray  # (rows, topics): those with it as their main topic
     known: np.ndarray  # (rows, topics): false where the topic came with a later update than the row's weights
 
+    def by_members(self, term: str) -> pd.Series:
+        """A mask of the rows of a term that belong to a member of the house, and not to a guest or to nobody."""
+        return (
+            (self.exposure["term"] == term) & self.exposure["speaker_id"].notna() & (self.exposure["role"] != "guest")
+        )
+
     def sums(self, rows: np.ndarray, by: str) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The distinct values of a column among `rows`, in order, and the words and speeches of each."""
         names, group = np.unique(self.exposure[by].to_numpy()[rows].astype(str), return_inverse=True)
         order = np.argsort(group, kind="stable")
         starts = np.searchsorted(group[order], np.arange(len(names)))
-        return names.tolist(), *(np.add.reduceat(each[rows[order]], starts) for each in (self.words, self.speeches))
+        words, speeches = (np.add.reduceat(each[rows[order]], starts) for each in (self.words, self.speeches))
+        return names.tolist(), words, speeches
 
 
 def tallies_of(
-    model: str, exposure: pd.DataFrame, cells: list[pa.Table], ids: list[str], known: dict[str, int], codebook: dict[str, Any]
+    model: str,
+    exposure: pd.DataFrame,
+    cells: list[pa.Table],
+    ids: list[str],
+    known: dict[str, int],
+    codebook: dict[str, Any],
 ) -> Tallies:
     """`cells` has each window's sums, and `known` how many of the `ids` there were when each window was scored."""
     merges = codebook.get("merges", {})
@@ -64,6 +76,6 @@ def members_of(exposure: pd.DataFrame) -> pd.DataFrame:
     return members.where(members.notna(), None).reset_index()
 
 
-def in_order(values: Sequence[str | None]) -> list[str]:
+def in_order(values: Iterable[str | None]) -> list[str]:
     """The distinct values, as they first appear."""
     return [value for value in dict.fromkeys(values) if value is not None]

@@ -42,7 +42,7 @@ def status_lines(study: Study) -> Iterator[str]:
         elif name in manifest.stages or not stage.optional:
             yield f"{name:<11}{'stale' if name in manifest.stages else 'not run'}"
     if edited:
-        yield f"\n{CODEBOOK} was edited, so what follows it is stale. Apply it with: hemicycle report {study.store.root}"
+        yield f"\n{CODEBOOK} was edited, and what follows it is stale. To apply it: hemicycle report {study.store.root}"
     if unapplied := study.codebook.get("unapplied"):
         yield f"\nUnapplied entries of {CODEBOOK}, which match no topic ({len(unapplied)}):"
         yield from (f"  {entry}" for entry in unapplied)

@@ -43,4 +43,6 @@ def topic_lines(study: Study, topic_id: str) -> Iterator[str]:
 def _line(study: Study, topic: dict[str, Any]) -> str:
     notes = [study.codebook.get("labels", {}).get(topic["topic_id"]), topic["procedural"] and "procedural"]
     notes.append(topic["update"] and f"new in update {topic['update']}")
-    return f"{topic['topic_id']:<5}{topic['share']:6.1%}  {' '.join(topic['terms'])}" + "".join(f"  [{note}]" for note in notes if note)
+    return f"{topic['topic_id']:<5}{topic['share']:6.1%}  {' '.join(topic['terms'])}" + "".join(
+        f"  [{note}]" for note in notes if note
+    )

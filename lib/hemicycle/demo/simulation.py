@@ -30,7 +30,12 @@ class Simulation:
 
 
 def simulate(
-    seed: int = 1, members: int = 48, speeches_a_day: int = 28, homophily: float = 5.0, changes: bool = True, text: bool = True
+    seed: int = 1,
+    members: int = 48,
+    speeches_a_day: int = 28,
+    homophily: float = 5.0,
+    changes: bool = True,
+    text: bool = True,
 ) -> Simulation:
     """`homophily` is how many times likelier a member is to speak on their party's themes; 1 plants none.
 
@@ -41,7 +46,7 @@ def simulate(
     favoured = np.array([[homophily if name in own else 1.0 for name in _NAMES] for own in PARTIES.values()])
     tastes, zeal = random.gamma(2.0, size=(members, len(_NAMES))), random.gamma(6.0, size=members)
 
-    days = np.repeat(_DAYS, speeches_a_day)
+    days = np.repeat(np.array(_DAYS, object), speeches_a_day)
     who = random.choice(members, len(days), p=zeal / zeal.sum())
     party = np.where((who == 0) & (days >= DEFECTION), 1, parties[who])
     agenda = np.array([_agenda(day, changes) for day in _DAYS]) * random.gamma(1.0, size=(len(_DAYS), len(_NAMES)))
@@ -81,7 +86,13 @@ def simulate(
 
 
 def _agenda(day: dt.date, changes: bool) -> list[float]:
-    levels = dict.fromkeys(_NAMES, 1.0) | {"procedure": 0.0, "floods": 1.5, "renewables": 2.0, "nuclear": 2.0, "privacy": 2.0}
+    levels = dict.fromkeys(_NAMES, 1.0) | {
+        "procedure": 0.0,
+        "floods": 1.5,
+        "renewables": 2.0,
+        "nuclear": 2.0,
+        "privacy": 2.0,
+    }
     if changes:
         levels["floods"] *= 12 if period_of(day, "quarter") == period_of(SHOCK, "quarter") else 1
         levels["nuclear"] *= day >= SPLIT
@@ -101,6 +112,11 @@ def _speech(random: np.random.Generator, weights: np.ndarray, sentences: int) ->
 
 def _roster(parties: np.ndarray) -> pd.DataFrame:
     names = list(PARTIES)
-    rows: list[tuple] = [(f"Member {number + 1}", names[party], TERMS[0][1], None) for number, party in enumerate(parties)]
-    rows[:1] = [("Member 1", names[0], TERMS[0][1], DEFECTION - dt.timedelta(1)), ("Member 1", names[1], DEFECTION, None)]
+    rows: list[tuple] = [
+        (f"Member {number + 1}", names[party], TERMS[0][1], None) for number, party in enumerate(parties)
+    ]
+    rows[:1] = [
+        ("Member 1", names[0], TERMS[0][1], DEFECTION - dt.timedelta(1)),
+        ("Member 1", names[1], DEFECTION, None),
+    ]
     return pd.DataFrame(rows, columns=["name", "party", "start", "end"])

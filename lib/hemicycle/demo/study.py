@@ -10,13 +10,20 @@ from hemicycle.demo.themes import THEMES
 from hemicycle.study import Study
 
 # Planted themes are all equally coherent, and so is half of one: coherence cannot count them, as it can real ones.
-SETTINGS = {"windows.k": [11, 14], "dynamic.k": len(THEMES), "lda.k": len(THEMES), "report.title": "A simulated parliament"}
+SETTINGS = {
+    "windows.k": [11, 14],
+    "dynamic.k": len(THEMES),
+    "lda.k": len(THEMES),
+    "report.title": "A simulated parliament",
+}
 
 
-def run_simulation(simulation: Simulation, out: str | Path, settings: dict[str, Any] | None = None, **options: Any) -> Study:
+def run_simulation(
+    simulation: Simulation, out: str | Path, settings: dict[str, Any] | None = None, **options: Any
+) -> Study:
     """The models see no planted theme, and parties come from the roster, as they would for a real record."""
     with tempfile.TemporaryDirectory() as folder:
-        beside = {name: Path(folder) / f"{name}.csv" for name in ("roster", "terms", "events")}
+        beside: dict[str, Any] = {name: Path(folder) / f"{name}.csv" for name in ("roster", "terms", "events")}
         for name, path in beside.items():
             getattr(simulation, name).to_csv(path, index=False)
         speeches = simulation.speeches[["speech_id", "date", "speaker", "debate", "text"]]

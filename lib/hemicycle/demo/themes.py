@@ -32,10 +32,10 @@ THEMES = {name: words.split() for name, words in _THEMES.items()}
 
 # What each party speaks of more than the others do.
 PARTIES = {
-    "Amber Party": ["health", "schools"],
-    "Blue Party": ["tax", "justice"],
-    "Coral Party": ["housing", "transport"],
-    "Delta Party": ["farming", "fisheries"],
+    "Northern Party": ["health", "schools"],
+    "Southern Party": ["tax", "justice"],
+    "Eastern Party": ["housing", "transport"],
+    "Western Party": ["farming", "fisheries"],
 }
 
 # Stop words alone, around three words of a theme.

@@ -24,7 +24,7 @@ class Client(requests.Session):
         self.last = 0.0
 
     def open(self, url: str, start: int = 0) -> requests.Response | None:
-        """The answer, from byte `start` if the server can, with its body still to come. None if there is no such page."""
+        """The answer, with its body to come from byte `start` if the server can. None if there is no such page."""
         time.sleep(max(0, self.last + PAUSE - time.monotonic()))
         self.last = time.monotonic()
         try:

@@ -17,7 +17,9 @@ SITE = "https://www.europarl.europa.eu"
 _SUMS = ".sums"  # a file's SHA-256 is written after it, so one without its sum is fetched again
 
 
-def fetch(out: str, start: str | None, end: str | None, xml: bool, site: str | None, advance: Callable[[float], None]) -> list[str]:
+def fetch(
+    out: str, start: str | None, end: str | None, xml: bool, site: str | None, advance: Callable[[float], None]
+) -> list[str]:
     """Returns the files that were saved. A day whose report is not out yet is left for a later run."""
     if start is None:
         raise HemicycleError("Give the first day to fetch, as --from 2024-01-31.")

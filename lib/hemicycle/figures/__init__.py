@@ -1,6 +1,6 @@
 """Every figure of the report, as a function of a study that returns an Altair chart.
 
-    hemicycle.figures.trend(study, topic_id="D03")
+hemicycle.figures.trend(study, topic_id="D03")
 """
 
 from hemicycle.figures.checks import contest, dynamic_k, homophily_checks, lineage, recurrence, regression, window_k

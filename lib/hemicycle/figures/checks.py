@@ -10,7 +10,11 @@ from hemicycle.figures.channels import cells, listed, percent, time_axis
 from hemicycle.figures.figure import figure
 from hemicycle.figures.material import ACCENT, GREY, INK, PALETTE, Material, steps
 
-_VERDICTS = alt.Color("verdict:N", title=None, scale=alt.Scale(domain=["Chosen", "Near tie", "Other"], range=[PALETTE[1], ACCENT, "#dde2e6"]))
+_VERDICTS = alt.Color(
+    "verdict:N",
+    title=None,
+    scale=alt.Scale(domain=["Chosen", "Near tie", "Other"], range=[PALETTE[1], ACCENT, "#dde2e6"]),
+)
 _K_TIP = ["window:N", "k:Q", alt.Tooltip("coherence:Q", format=".4f"), "verdict:N"]
 _MEASURES = {"tc_w2v": "TC-W2V", "npmi": "NPMI", "diversity": "Diversity"}
 
@@ -19,15 +23,25 @@ def _candidates(material: Material, dynamic: bool) -> pd.DataFrame:
     rows = material.table("model_selection")
     rows = rows[(rows["window"] == "dynamic") == dynamic]
     verdict = np.select([rows["chosen"], rows["near_tie"]], ["Chosen", "Near tie"], "Other")
-    return rows.assign(verdict=verdict, step=steps(rows["window"], material.windows))[["window", "step", "k", "coherence", "verdict"]]
+    return rows.assign(verdict=verdict, step=steps(rows["window"], material.windows))[
+        ["window", "step", "k", "coherence", "verdict"]
+    ]
 
 
 @figure("Number of dynamic topics", "model_selection", "", lambda material: _candidates(material, dynamic=True))
 def dynamic_k(chart: alt.Chart, material: Material) -> Any:
     """Mean coherence for each k′. A near tie is within 0.005 of the best, and would serve as well."""
-    k = alt.X("k:Q", title="k′", scale=alt.Scale(zero=False, padding=10, nice=False), axis=alt.Axis(tickMinStep=1, format="d", grid=False))
+    k = alt.X(
+        "k:Q",
+        title="k′",
+        scale=alt.Scale(zero=False, padding=10, nice=False),
+        axis=alt.Axis(tickMinStep=1, format="d", grid=False),
+    )
     base = chart.encode(k, alt.Y("coherence:Q", title="TC-W2V", scale=alt.Scale(zero=False)))
-    return (base.mark_line(color=GREY, strokeWidth=1) + base.mark_circle(size=60, opacity=1).encode(_VERDICTS, tooltip=_K_TIP)).properties(height=220)
+    return (
+        base.mark_line(color=GREY, strokeWidth=1)
+        + base.mark_circle(size=60, opacity=1).encode(_VERDICTS, tooltip=_K_TIP)
+    ).properties(height=220)
 
 
 @figure("Number of topics in each window", "model_selection", "", lambda material: _candidates(material, dynamic=False))
@@ -40,25 +54,44 @@ def window_k(chart: alt.Chart, material: Material) -> Any:
 def _lives(material: Material) -> pd.DataFrame:
     rows = material.table("window_topics").groupby(["topic_id", "window"])["match"].max().reset_index()
     events = material.table("lineage")
-    events = events.assign(other=events["other_topic_id"].map(material.topics["name"]))[["topic_id", "window", "event", "other"]]
+    events = events.assign(other=events["other_topic_id"].map(material.topics["name"]))[
+        ["topic_id", "window", "event", "other"]
+    ]
     rows = material.named(pd.concat([rows, events]) if len(events) else rows.assign(event=None, other=None))
     rows["step"] = steps(rows["window"], material.windows)
-    return rows.assign(born=rows.groupby("topic_id")["step"].transform("min")).sort_values(["born", "topic_id"]).drop(columns="born")
+    return (
+        rows.assign(born=rows.groupby("topic_id")["step"].transform("min"))
+        .sort_values(["born", "topic_id"])
+        .drop(columns="born")
+    )
 
 
 @figure("Lineage of the dynamic topics", "lifetimes", "", _lives)
 def lineage(chart: alt.Chart, material: Material) -> Any:
     """The windows in which each NMF topic appears, darker where its window topic matches it better."""
     shade = alt.Color("match:Q", title="Match", scale=alt.Scale(range=["#e3eef6", "#6aaed6"], domain=[0, 1]))
-    tiles = cells(chart.transform_filter("isValid(datum.match)"), material.windows).encode(listed("topic"), shade, tooltip=["topic:N", "window:N", percent("match")])
-    shapes = alt.Scale(domain=["birth", "split", "merge", "end"], range=["circle", "triangle-right", "triangle-left", "square"])
+    tiles = cells(chart.transform_filter("isValid(datum.match)"), material.windows).encode(
+        listed("topic"), shade, tooltip=["topic:N", "window:N", percent("match")]
+    )
+    shapes = alt.Scale(
+        domain=["birth", "split", "merge", "end"], range=["circle", "triangle-right", "triangle-left", "square"]
+    )
     marks = chart.transform_filter("isValid(datum.event)").mark_point(filled=True, color=INK, size=48, opacity=1)
-    marks = marks.encode(time_axis(material.windows), listed("topic"), alt.Shape("event:N", scale=shapes, title=None), tooltip=["topic:N", "event:N", "window:N", "other:N"])
+    marks = marks.encode(
+        time_axis(material.windows),
+        listed("topic"),
+        alt.Shape("event:N", scale=shapes, title=None),
+        tooltip=["topic:N", "event:N", "window:N", "other:N"],
+    )
     return (tiles + marks).properties(height=alt.Step(16))
 
 
 def _contest(material: Material) -> pd.DataFrame:
-    rows = material.table("contest").rename(columns=_MEASURES).melt(["window", "k", "model"], var_name="measure", value_name="score")
+    rows = (
+        material.table("contest")
+        .rename(columns=_MEASURES)
+        .melt(["window", "k", "model"], var_name="measure", value_name="score")
+    )
     rows = rows.assign(method=rows["model"].map({"nmf": "NMF", "lda": "LDA", "random": "Random words"}))
     return rows.groupby(["measure", "method", "k"])["score"].agg(score="mean", low="min", high="max").reset_index()
 
@@ -66,18 +99,33 @@ def _contest(material: Material) -> pd.DataFrame:
 @figure("NMF against LDA", "contest", "", _contest)
 def contest(chart: alt.Chart, material: Material) -> Any:
     """On the same tokens and k: the mean over windows, and their range."""
-    colour = alt.Color("method:N", title=None, scale=alt.Scale(domain=["NMF", "LDA", "Random words"], range=[*PALETTE[:2], GREY]))
+    colour = alt.Color(
+        "method:N", title=None, scale=alt.Scale(domain=["NMF", "LDA", "Random words"], range=[*PALETTE[:2], GREY])
+    )
     base = chart.encode(alt.X("k:Q", scale=alt.Scale(zero=False), axis=alt.Axis(grid=False)), colour)
     band = base.mark_area(opacity=0.15).encode(alt.Y("low:Q", title=None), y2="high:Q")
-    line = base.mark_line(point=True).encode(alt.Y("score:Q", title=None), tooltip=["method:N", "k:Q", alt.Tooltip("score:Q", format=".3f")])
+    line = base.mark_line(point=True).encode(
+        alt.Y("score:Q", title=None), tooltip=["method:N", "k:Q", alt.Tooltip("score:Q", format=".3f")]
+    )
     return (band + line).properties(width=220, height=170).facet("measure:N", columns=3).resolve_scale(y="independent")
 
 
-@figure("How often each topic comes back", "robustness", "model", lambda material: material.named(material.table("robustness").sort_values(["model", "recurrence"], ascending=False)))
+@figure(
+    "How often each topic comes back",
+    "robustness",
+    "model",
+    lambda material: material.named(material.table("robustness").sort_values(["model", "recurrence"], ascending=False)),
+)
 def recurrence(chart: alt.Chart, material: Material) -> Any:
     """The share of refits, over other seeds and nearby k, that have a topic with at least half its top words."""
-    share = alt.X("recurrence:Q", title=None, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", orient="top", tickCount=5))
-    return chart.mark_bar().encode(share, listed("topic"), tooltip=["topic:N", "found:Q", "refits:Q"]).properties(height=alt.Step(16))
+    share = alt.X(
+        "recurrence:Q", title=None, scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(format="%", orient="top", tickCount=5)
+    )
+    return (
+        chart.mark_bar()
+        .encode(share, listed("topic"), tooltip=["topic:N", "found:Q", "refits:Q"])
+        .properties(height=alt.Step(16))
+    )
 
 
 def _homophily_checks(material: Material) -> pd.DataFrame:
@@ -111,6 +159,21 @@ def regression(chart: alt.Chart, material: Material) -> Any:
     clustered by member."""
     base, title = chart.encode(listed("contrast")), "Rate ratio"
     tip = ["contrast:N", alt.Tooltip("ratio:Q", format=".2f"), alt.Tooltip("p_value:Q", format=".3f")]
-    even = chart.transform_aggregate(rows="count()").transform_calculate(one="1").mark_rule(color=GREY).encode(alt.X("one:Q", title=title))
-    reach = base.mark_rule(color=ACCENT).encode(alt.X("low:Q", title=title, scale=alt.Scale(type="log"), axis=alt.Axis(grid=False)), x2="high:Q")
-    return (reach + even + base.mark_circle(size=70, opacity=1).encode(alt.X("ratio:Q", title=title), tooltip=tip)).properties(height=alt.Step(22))
+    even = (
+        chart.transform_aggregate(rows="count()")
+        .transform_calculate(one="1")
+        .mark_rule(color=GREY)
+        .encode(alt.X("one:Q", title=title))
+    )
+    reach = base.mark_rule(color=ACCENT).encode(
+        alt.X(
+            "low:Q",
+            title=title,
+            scale=alt.Scale(type="log", nice=False, padding=12),
+            axis=alt.Axis(grid=False, format="~g"),
+        ),
+        x2="high:Q",
+    )
+    return (
+        reach + even + base.mark_circle(size=70, opacity=1).encode(alt.X("ratio:Q", title=title), tooltip=tip)
+    ).properties(height=alt.Step(22))

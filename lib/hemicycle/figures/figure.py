@@ -22,7 +22,14 @@ STYLE = {
     "axis": _TEXT | {"gridColor": "#e8ecef", "domainColor": "#a9b1b8", "tickColor": "#a9b1b8", "labelLimit": 220},
     "axisYDiscrete": {"ticks": False, "domain": False, "labelPadding": 6},
     "legend": _TEXT | {"orient": "bottom", "gradientThickness": 8, "symbolOpacity": 1},
-    "header": {"labelColor": INK, "labelFontSize": 12, "labelFontWeight": "bold", "labelAnchor": "start", "title": None},
+    "header": {
+        "labelColor": INK,
+        "labelFontSize": 12,
+        "labelFontWeight": "bold",
+        "labelAnchor": "start",
+        "labelLimit": 220,
+        "title": None,
+    },
     "title": {"anchor": "start", "color": INK, "fontSize": 14},
 }
 
@@ -46,11 +53,15 @@ class Figure:
     def __call__(self, study: Study, **selection: str) -> Any:
         """An Altair chart. A key that is not given takes its first value."""
         if unknown := set(selection) - set(self.keys):
-            raise HemicycleError(f"The figure {self.name} takes {', '.join(self.keys) or 'no keys'}, not {unknown.pop()}.")
+            raise HemicycleError(
+                f"The figure {self.name} takes {', '.join(self.keys) or 'no keys'}, not {unknown.pop()}."
+            )
         material = Material(study)
         for found, chart in self.drawings(material, selection):
             return chart.properties(title=self._title(material, found))
-        raise HemicycleError(f"The study has nothing to draw in {self.name}" + (f" for {selection}." if selection else "."))
+        raise HemicycleError(
+            f"The study has nothing to draw in {self.name}" + (f" for {selection}." if selection else ".")
+        )
 
     def drawings(self, material: Material, selection: dict[str, str]) -> Iterator[tuple[dict[str, str], Any]]:
         """A chart for each value of the keys that `selection` leaves open."""
@@ -65,7 +76,7 @@ class Figure:
             yield dict(zip(self.keys, values, strict=True)), sized.properties(datasets={ROWS: records})
 
     def _title(self, material: Material, selection: dict[str, str]) -> str:
-        names = {
+        names: dict[str, Callable[[str], str]] = {
             "model": str.upper,
             "topic_id": material.topics["name"].get,
             "term": "term {}".format,

@@ -88,9 +88,17 @@ class Material:
                 words, house = words[:, kept], tallies.words[:, kept].sum(axis=0)
                 cells = pd.MultiIndex.from_product([names, np.array(tallies.topics)[kept]], names=[column, "topic_id"])
                 share = words / np.maximum(words.sum(axis=1, keepdims=True), 1e-9)
-                values = {"words": words.ravel(), "share": share.ravel(), "house": np.tile(house / house.sum(), len(names))}
+                values = {
+                    "words": words.ravel(),
+                    "share": share.ravel(),
+                    "house": np.tile(house / house.sum(), len(names)),
+                }
                 parts.append(pd.DataFrame(values, cells).reset_index().assign(model=tallies.model))
-        return pd.concat(parts) if parts else pd.DataFrame(columns=[column, "topic_id", "words", "share", "house", "model"])
+        return (
+            pd.concat(parts)
+            if parts
+            else pd.DataFrame(columns=[column, "topic_id", "words", "share", "house", "model"])
+        )
 
     @staticmethod
     def _with_gaps(names: list[str], length: str) -> list[str]:

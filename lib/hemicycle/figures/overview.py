@@ -6,12 +6,13 @@ import altair as alt
 import numpy as np
 import pandas as pd
 from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
 
 from hemicycle.analysis.trends import HOUSE
-from hemicycle.figures.channels import cells, listed, party_colour, percent
+from hemicycle.figures.channels import SHORT_NUMBERS, cells, listed, party_colour, percent
 from hemicycle.figures.figure import figure
 from hemicycle.figures.material import ACCENT, GREY, INK, NO_PARTY, Material, steps
-from hemicycle.topics.dynamic import stack
+from hemicycle.topics.coherence import WordVectors
 
 
 def _lengths(material: Material) -> pd.DataFrame:
@@ -21,7 +22,10 @@ def _lengths(material: Material) -> pd.DataFrame:
     cut = material.study.stages["text"].facts["adapted"]["text.min_words"]
     start = np.maximum(np.minimum((speeches["n_words"] - cut) // width, 60) * width + cut, 0)  # a bar starts at the cut
     rows = start.value_counts().sort_index().rename_axis("start").reset_index(name="speeches")
-    return rows.assign(end=rows["start"] + width - (rows["start"] - cut) % width, kind=np.where(rows["start"] < cut, "Too short", "Used"))
+    return rows.assign(
+        end=rows["start"] + width - (rows["start"] - cut) % width,
+        kind=np.where(rows["start"] < cut, "Too short", "Used"),
+    )
 
 
 @figure("Speech lengths", "windows", "", _lengths)
@@ -29,7 +33,11 @@ def lengths(chart: alt.Chart, material: Material) -> Any:
     """Speeches left of the line are too short to model. The last bar takes in all longer ones."""
     colour = alt.Color("kind:N", scale=alt.Scale(domain=["Used", "Too short"], range=[ACCENT, GREY]), title=None)
     bars = chart.mark_bar().encode(
-        alt.X("start:Q", title="Words", axis=alt.Axis(grid=False)), alt.X2("end:Q"), alt.Y("speeches:Q", title="Speeches"), alt.Y2(datum=0), colour,
+        alt.X("start:Q", title="Words", axis=alt.Axis(grid=False)),
+        alt.X2("end:Q"),
+        alt.Y("speeches:Q", title="Speeches"),
+        alt.Y2(datum=0),
+        colour,
         tooltip=[alt.Tooltip("start:Q", title="words from"), alt.Tooltip("speeches:Q", format=",")],
     )
     cut = material.study.stages["text"].facts["adapted"]["text.min_words"]
@@ -40,14 +48,18 @@ def lengths(chart: alt.Chart, material: Material) -> Any:
 def _party_words(material: Material) -> pd.DataFrame:
     rows = material.table("party_words")
     rows = rows.fillna({"party": NO_PARTY}) if rows["party"].notna().any() else rows[:0]
-    return rows.sort_values("words", ascending=False).assign(term=lambda each: each["term"].map(lambda term: "Whole corpus" if term == "all" else f"Term {term}"))
+    return rows.sort_values("words", ascending=False).assign(
+        term=lambda each: each["term"].map(lambda term: "Whole corpus" if term == "all" else f"Term {term}")
+    )
 
 
 @figure("Words by party and term", "party_words", "", _party_words)
 def party_words(chart: alt.Chart, material: Material) -> Any:
     """The words of the speeches that were modelled."""
     bars = chart.mark_bar().encode(
-        alt.X("words:Q", title="Words", axis=alt.Axis(format="~s", tickCount=4)), listed("party"), party_colour(material, legend=False),
+        alt.X("words:Q", title="Words", axis=SHORT_NUMBERS),
+        listed("party"),
+        party_colour(material),
         tooltip=["party:N", alt.Tooltip("words:Q", format=","), alt.Tooltip("speeches:Q", format=","), "members:Q"],
     )
     return bars.properties(width=210, height=alt.Step(17)).facet("term:N", columns=3).resolve_scale(y="independent")
@@ -56,7 +68,9 @@ def party_words(chart: alt.Chart, material: Material) -> Any:
 def _shares(material: Material) -> pd.DataFrame:
     topics = material.topics.reset_index()
     kind = np.where(topics["procedural"], "Procedural", "Theme")
-    return topics.assign(topic=topics["name"], kind=kind, words=topics["terms"].str.join(" "))[["model", "topic_id", "topic", "kind", "share", "words"]]
+    return topics.assign(topic=topics["name"], kind=kind, words=topics["terms"].str.join(" "))[
+        ["model", "topic_id", "topic", "kind", "share", "words"]
+    ]
 
 
 @figure("Topics by share", "topics", "model", _shares)
@@ -64,7 +78,11 @@ def topic_shares(chart: alt.Chart, material: Material) -> Any:
     """Each topic's share of all words. Procedural topics are set aside in trends and networks."""
     colour = alt.Color("kind:N", scale=alt.Scale(domain=["Theme", "Procedural"], range=[ACCENT, GREY]), title=None)
     share = alt.X("share:Q", title=None, axis=alt.Axis(format="%", orient="top", tickCount=5))
-    return chart.mark_bar().encode(share, listed("topic"), colour, tooltip=["topic:N", percent("share"), "words:N"]).properties(height=alt.Step(18))
+    return (
+        chart.mark_bar()
+        .encode(share, listed("topic"), colour, tooltip=["topic:N", percent("share"), "words:N"])
+        .properties(height=alt.Step(18))
+    )
 
 
 def _map(material: Material) -> pd.DataFrame:
@@ -80,21 +98,29 @@ def _map(material: Material) -> pd.DataFrame:
 def topic_map(chart: alt.Chart, material: Material) -> Any:
     """Each row is shaded against its own peak, and rows come in order of their peaks. A blank is a period in which
     the topic was not found, which is not a share of zero."""
-    shade = alt.Color("relative:Q", title="Share of its peak", scale=alt.Scale(scheme="blues", domain=[0, 1]), legend=alt.Legend(format="%"))
-    tiles = cells(chart, material.periods).encode(listed("topic"), shade, tooltip=["topic:N", "period:N", percent("share")])
+    shade = alt.Color(
+        "relative:Q",
+        title="Share of its peak",
+        scale=alt.Scale(scheme="blues", domain=[0, 1]),
+        legend=alt.Legend(format="%", values=[0, 0.5, 1]),
+    )
+    tiles = cells(chart, material.periods).encode(
+        listed("topic"), shade, tooltip=["topic:N", "period:N", percent("share")]
+    )
     return tiles.properties(height=alt.Step(16))
 
 
 def _tree(material: Material) -> pd.DataFrame:
     """A row for each topic's name, and one for each straight piece of the tree."""
     rows: list[dict[str, Any]] = []
+    vectors = WordVectors.of_table(material.study.stored_of("windows", "vectors"))
     whole = material.table("topic_words").query("window == ''")
     for model, words in whole.groupby("model", sort=False):
         topics = words.groupby("topic_id")[["word", "weight"]].agg(list)
         if len(topics) < 2:
             continue
-        unit = stack(topics["word"].tolist(), topics["weight"].tolist(), sorted(set(words["word"])))
-        distances = np.clip(1 - (unit @ unit.T).toarray(), 0, 1)[np.triu_indices(len(topics), 1)]
+        centres = np.array([vectors.centre(*topic) for topic in topics.itertuples(index=False)])
+        distances = np.nan_to_num(pdist(centres - centres.mean(axis=0), "cosine"), nan=1)
         tree = hierarchy.dendrogram(hierarchy.linkage(distances, "average"), no_plot=True, labels=list(topics.index))
         rows += [{"model": model, "topic_id": topic, "x": 0, "y": place} for place, topic in enumerate(tree["ivl"])]
         for xs, ys in zip(tree["dcoord"], (np.array(tree["icoord"]) - 5) / 10, strict=True):
@@ -104,9 +130,17 @@ def _tree(material: Material) -> pd.DataFrame:
 
 @figure("Related topics", "topic_words", "model", _tree)
 def dendrogram(chart: alt.Chart, material: Material) -> Any:
-    """Topics that share their leading words join early (average linkage on the cosine distance)."""
-    x = alt.X("x:Q", title="Distance", scale=alt.Scale(domain=[0, 1]), axis=alt.Axis(grid=False, tickCount=5))
+    """Topics whose words lie close in the corpus's word vectors join early (average linkage on the cosine distance)."""
+    x = alt.X("x:Q", title="Distance", axis=alt.Axis(grid=False, tickCount=5))
     y = alt.Y("y:Q", axis=None, scale=alt.Scale(reverse=True, nice=False, padding=8))
-    branches = chart.transform_filter("isValid(datum.x2)").mark_rule(color=GREY, strokeWidth=1.5).encode(x, y, x2="x2:Q", y2="y2:Q")
-    names = chart.transform_filter("isValid(datum.topic)").mark_text(align="right", dx=-6, color=INK, limit=200).encode(x, y, text="topic:N")
+    branches = (
+        chart.transform_filter("isValid(datum.x2)")
+        .mark_rule(color=GREY, strokeWidth=1.5)
+        .encode(x, y, x2="x2:Q", y2="y2:Q")
+    )
+    names = (
+        chart.transform_filter("isValid(datum.topic)")
+        .mark_text(align="right", dx=-6, color=INK, limit=200)
+        .encode(x, y, text="topic:N")
+    )
     return (branches + names).properties(height=14 * int(material.topics["model"].value_counts().max()) + 30)

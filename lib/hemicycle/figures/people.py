@@ -14,8 +14,14 @@ _TOPICS = 8
 
 def _stressed(material: Material, column: str) -> pd.DataFrame:
     rows = material.shares_by(column)
-    rows = rows.assign(lead=rows["share"] - rows["house"]).query("lead > 0").sort_values("lead", ascending=False, kind="stable")
-    rows = material.named(rows.groupby(["model", column]).head(_TOPICS).sort_values("model", ascending=False, kind="stable"))
+    rows = (
+        rows.assign(lead=rows["share"] - rows["house"])
+        .query("lead > 0")
+        .sort_values("lead", ascending=False, kind="stable")
+    )
+    rows = material.named(
+        rows.groupby(["model", column]).head(_TOPICS).sort_values("model", ascending=False, kind="stable")
+    )
     if column != "party":
         rows["party"] = rows[column].map(material.members["party"].fillna(NO_PARTY))
     return rows.drop(columns=["words", "lead"])
@@ -27,7 +33,7 @@ def _against_house(chart: alt.Chart, material: Material) -> Any:
     return (
         base.mark_rule(color=GREY, strokeWidth=2).encode(share, x2="house:Q")
         + base.mark_tick(color=INK, thickness=2, size=12).encode(alt.X("house:Q", title="Share of words"))
-        + base.mark_circle(size=110, opacity=1).encode(share, party_colour(material, legend=False))
+        + base.mark_circle(size=110, opacity=1).encode(share, party_colour(material))
     ).properties(height=alt.Step(24))
 
 

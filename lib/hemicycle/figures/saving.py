@@ -21,8 +21,13 @@ _RENDERERS: dict[str, Callable[[dict], bytes]] = {
 }
 
 
-def save_all(study: Study, format: str = "svg", folder: str | Path | None = None, advance: Callable[[float], None] = lambda done: None) -> list[str]:
-    """Into `folder`, or the study's `figures`. Of single members' figures there would be thousands, so none is saved."""
+def save_all(
+    study: Study,
+    format: str = "svg",
+    folder: str | Path | None = None,
+    advance: Callable[[float], None] = lambda done: None,
+) -> list[str]:
+    """Into `folder`, or the study's `figures`. Single members' figures would be thousands, and are left out."""
     if format not in _RENDERERS:
         raise HemicycleError(f"Figures can be saved as {', '.join(_RENDERERS)}, not {format}.")
     store, prefix = (study.store, f"{FOLDER}/") if folder is None else (Store(str(folder)), "")

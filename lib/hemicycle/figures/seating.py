@@ -15,7 +15,8 @@ def seats(members: pd.DataFrame) -> np.ndarray:
     """(members, 2), within the unit square. Members who share no topic with anyone sit together."""
     groups = members["community"].where(members["degree"] > 0, members["community"].max() + 1).to_numpy()
     parties = pd.factorize(members["party"], sort=True)[0]
-    places, discs = np.zeros(len(members), complex), []
+    places = np.zeros(len(members), complex)
+    discs: list[tuple[complex, float]] = []
     for group in np.unique(groups):
         own = np.flatnonzero(groups == group)
         spiral = np.sqrt(np.arange(len(own)) + 0.5) * np.exp(1j * _GOLDEN_ANGLE * np.arange(len(own)))

@@ -7,30 +7,42 @@ import numpy as np
 import pandas as pd
 
 from hemicycle.analysis.trends import HOUSE
-from hemicycle.figures.channels import cells, listed, party_colour, percent, time_axis
+from hemicycle.figures.channels import SHORT_NUMBERS, cells, listed, party_colour, percent, time_axis
 from hemicycle.figures.figure import figure
 from hemicycle.figures.material import ACCENT, INK, NO_PARTY, Material, steps
 
 _WORDS, _CHANGING_WORDS, _MEMBERS = 15, 22, 12
+_FAINTEST = 0.002  # of a period's words: a party with fewer is not drawn there
 _TREND_TIP = ["period:N", percent("share"), percent("low"), percent("high"), "speeches:Q", "note:N"]
 
 
 def _words(material: Material) -> pd.DataFrame:
-    return material.table("topic_words").query("window == ''").groupby("topic_id").head(_WORDS)[["topic_id", "word", "weight"]]
+    return (
+        material.table("topic_words")
+        .query("window == ''")
+        .groupby("topic_id")
+        .head(_WORDS)[["topic_id", "word", "weight"]]
+    )
 
 
 @figure("Words", "topic_words", "topic_id", _words)
 def topic_words(chart: alt.Chart, material: Material) -> Any:
     """The topic's heaviest words."""
     weight = alt.X("weight:Q", title="Weight", axis=alt.Axis(tickCount=4))
-    return chart.mark_bar().encode(weight, listed("word"), tooltip=["word:N", alt.Tooltip("weight:Q", format=".3f")]).properties(height=alt.Step(17))
+    return (
+        chart.mark_bar()
+        .encode(weight, listed("word"), tooltip=["word:N", alt.Tooltip("weight:Q", format=".3f")])
+        .properties(height=alt.Step(17))
+    )
 
 
 def _changes(material: Material) -> pd.DataFrame:
     rows = material.table("topic_words").query("window != ''")
     weight = rows["weight"] / rows.groupby(["topic_id", "window"])["weight"].transform("max")
     rows = rows.assign(weight=weight, step=steps(rows["window"], material.windows), strength=weight**3)
-    words = rows.assign(moment=rows["strength"] * rows["step"]).groupby(["topic_id", "word"])[["strength", "moment"]].sum()
+    words = (
+        rows.assign(moment=rows["strength"] * rows["step"]).groupby(["topic_id", "word"])[["strength", "moment"]].sum()
+    )
     words = words.sort_values("strength", ascending=False, kind="stable").groupby("topic_id").head(_CHANGING_WORDS)
     rows = rows.join((words["moment"] / words["strength"]).rename("when"), ["topic_id", "word"], how="inner")
     return rows.sort_values(["topic_id", "when", "word"])[["topic_id", "word", "window", "step", "weight"]]
@@ -40,38 +52,54 @@ def _changes(material: Material) -> pd.DataFrame:
 def word_changes(chart: alt.Chart, material: Material) -> Any:
     """Each word's weight beside the window's leading word. Words of the early windows come first."""
     shade = alt.Color("weight:Q", scale=alt.Scale(scheme="blues", domain=[0, 1]), legend=None)
-    return cells(chart, material.windows).encode(listed("word"), shade, tooltip=["word:N", "window:N", percent("weight")]).properties(height=alt.Step(15))
+    return (
+        cells(chart, material.windows)
+        .encode(listed("word"), shade, tooltip=["word:N", "window:N", percent("weight")])
+        .properties(height=alt.Step(15))
+    )
 
 
 def _trends(material: Material, house: bool) -> pd.DataFrame:
     rows = material.table("trends")
     rows = rows[(rows["party"] == HOUSE) == house].dropna(subset="share")
+    if not house:  # one stray speech, or one very wide interval, would flatten every other party's panel
+        words = rows.groupby(["model", "period", "party"])["words"].transform("sum")
+        rows = rows[words >= _FAINTEST * rows.groupby(["model", "period"])["words"].transform("sum")]
+        rows = rows.assign(top=np.minimum(rows["high"], 1.25 * rows.groupby("topic_id")["share"].transform("max")))
     rows = rows.assign(step=steps(rows["period"], material.periods)).sort_values(["topic_id", "party", "step"])
     # A line breaks at a gap in the record, and where the topic was not found.
     is_break = (rows["step"].diff() != 1) | ~rows["present"] | ~rows["present"].shift(fill_value=True)
     partial = rows["period"].isin(material.table("windows").query("partial")["window"])
-    note = np.select([~rows["present"], partial], ["not found in this period", "the record covers part of this period"], "")
+    note = np.select(
+        [~rows["present"], partial], ["not found in this period", "the record covers part of this period"], ""
+    )
     rows = rows.assign(run=is_break.groupby([rows["topic_id"], rows["party"]]).cumsum(), note=note)
-    return rows[["topic_id", "party", "period", "step", "run", "share", "low", "high", "present", "speeches", "note"]]
+    return rows.drop(columns=["model", "words"])
 
 
-def _lines(chart: alt.Chart, x: alt.X, colour: Any, title: str | None, size: int) -> Any:
+def _lines(chart: alt.Chart, x: alt.X, colour: Any, title: str | None, size: int, top: str) -> Any:
     y = alt.Y("share:Q", title=title, axis=alt.Axis(format="~%", tickCount=4))
     base = chart.encode(x)
     found = base.transform_filter("datum.present").encode(color=colour)
-    reach = found.encode(alt.Y("low:Q", title=title), y2="high:Q")
+    reach = found.encode(alt.Y("low:Q", title=title), y2=f"{top}:Q")
     return (
         reach.mark_area(opacity=0.18).encode(detail="run:N")
         + reach.mark_rule(opacity=0.3)
         + found.mark_line(strokeWidth=1.8).encode(y, detail="run:N")
         + found.mark_circle(size=size, opacity=1).encode(y, tooltip=_TREND_TIP)
-        + base.transform_filter("!datum.present").mark_point(size=size, color="#8a949c", strokeWidth=1).encode(y, tooltip=_TREND_TIP)
+        + base.transform_filter("!datum.present")
+        .mark_point(size=size, color="#8a949c", strokeWidth=1)
+        .encode(y, tooltip=_TREND_TIP)
     )
 
 
 def _events(material: Material) -> list[dict[str, Any]]:
     return [
-        {"step": material.periods.index(period) - 0.5 + (event["date"] - first).days / ((last - first).days + 1), "event": event["label"], "date": str(event["date"])}
+        {
+            "step": material.periods.index(period) - 0.5 + (event["date"] - first).days / ((last - first).days + 1),
+            "event": event["label"],
+            "date": str(event["date"]),
+        }
         for event in material.study.given("events")
         for period, (first, last) in material.spans.items()
         if first <= event["date"] <= last
@@ -83,33 +111,51 @@ def trend(chart: alt.Chart, material: Material) -> Any:
     """The topic's share of the house's words, with a 95% interval over members. A hollow point is a period in which
     the topic was too small to be found."""
     x = time_axis(material.periods)
-    layers = _lines(chart, x, alt.value(ACCENT), "Share of words", 36)
+    layers = _lines(chart, x, alt.value(ACCENT), "Share of words", 36, "high")
     if events := _events(material):
         marks = alt.Chart(alt.InlineData(events)).encode(x)
-        names = marks.mark_text(angle=270, align="right", baseline="bottom", dy=-3, y=0, color=INK, fontSize=10, limit=170)
+        names = marks.mark_text(
+            angle=270, align="right", baseline="bottom", dy=-3, y=0, color=INK, fontSize=10, limit=170
+        )
         layers += marks.mark_rule(color=INK, strokeDash=[3, 3], opacity=0.6) + names.encode(text="event:N")
-    columns = cells(chart, material.periods).mark_rect(opacity=0.001, cursor="pointer", aria=False).encode(tooltip=_TREND_TIP)
+    columns = (
+        cells(chart, material.periods).mark_rect(opacity=0.001, cursor="pointer", aria=False).encode(tooltip=_TREND_TIP)
+    )
     return (layers + columns).properties(height=260)
 
 
 @figure("Trend by party", "trends", "topic_id", lambda material: _trends(material, house=False))
 def party_trends(chart: alt.Chart, material: Material) -> Any:
-    """The topic's share of each party's words. There is no interval where fewer than five members spoke."""
-    lines = _lines(chart, time_axis(material.periods, most_ticks=4), party_colour(material, legend=False), None, 12)
+    """The topic's share of each party's words. There is no interval where fewer than five members spoke, and very
+    wide ones are cut off at the top."""
+    lines = _lines(chart, time_axis(material.periods, most_ticks=4), party_colour(material), None, 12, "top")
     by_party = alt.Facet("party:N", sort=list(material.colours))
     return lines.properties(width=220, height=100).facet(by_party, columns=3).resolve_axis(x="independent")
 
 
 def _members(material: Material) -> pd.DataFrame:
-    rows = material.shares_by("speaker_id").sort_values("words", ascending=False, kind="stable").groupby("topic_id").head(_MEMBERS)
+    rows = (
+        material.shares_by("speaker_id")
+        .sort_values("words", ascending=False, kind="stable")
+        .groupby("topic_id")
+        .head(_MEMBERS)
+    )
     rows = rows.join(material.members[["speaker", "party"]], "speaker_id").fillna({"party": NO_PARTY})
-    rows["member"] = rows["speaker"].fillna(rows["speaker_id"]) + (" (" + rows["party"] + ")").where(rows["party"] != NO_PARTY, "")
-    return rows.assign(words=rows["words"].astype(float).round())[["topic_id", "speaker_id", "member", "party", "words", "share"]]
+    rows["member"] = rows["speaker"].fillna(rows["speaker_id"]) + (" (" + rows["party"] + ")").where(
+        rows["party"] != NO_PARTY, ""
+    )
+    return rows.assign(words=rows["words"].astype(float).round())[
+        ["topic_id", "speaker_id", "member", "party", "words", "share"]
+    ]
 
 
 @figure("Leading members", "trends", "topic_id", _members)
 def leading_members(chart: alt.Chart, material: Material) -> Any:
     """The members who spoke the most words on it."""
-    words = alt.X("words:Q", title="Words on the topic", axis=alt.Axis(format="~s", tickCount=4), stack=None)
+    words = alt.X("words:Q", title="Words on the topic", axis=SHORT_NUMBERS, stack=None)
     tip = ["member:N", alt.Tooltip("words:Q", format=","), percent("share", "of their words")]
-    return chart.mark_bar().encode(words, listed("member"), party_colour(material, legend=False), tooltip=tip).properties(height=alt.Step(21))
+    return (
+        chart.mark_bar()
+        .encode(words, listed("member"), party_colour(material), tooltip=tip)
+        .properties(height=alt.Step(21))
+    )

@@ -3,6 +3,7 @@
 from importlib.metadata import version
 
 from hemicycle.study import Study
+from hemicycle.topics.coherence import NEAR_TIE
 
 REFERENCES = [
     "Curran, B., Higham, K., Ortiz, E. and Vasques Filho, D. (2017). Look Who's Talking.",
@@ -21,57 +22,65 @@ def _span(values: list[int]) -> str:
 
 
 def _text(study: Study) -> str:
-    facts, text = study.stages["text"].facts, study.settings["text"]
+    facts, text, history = study.stages["text"].facts, study.settings["text"], study.manifest.history
     who = {"guests": "guests' speeches", "written": "written statements", "chair": "the chair's turns"}
-    left_out = [name for key, name in who.items() if not study.settings["speeches"][key]]
-    updates = len(study.manifest.history) - 1 - max([at for at, each in enumerate(study.manifest.history) if each.refit], default=0)
+    left_out = "".join(f"{name}, " for key, name in who.items() if not study.settings["speeches"][key])
+    updates = len(history) - 1 - max((at for at, each in enumerate(history) if each.refit), default=0)
+    later = f" The speeches of the last {updates} updates were placed in the topics fitted before them."
     return (
         f"Of {study.stages['ingest'].facts['turns']:,} turns, we modelled {facts['used']:,} speeches with hemicycle "
-        f"{version('hemicycle')} (seed {study.settings['seed']}). We left out {''.join(f'{each}, ' for each in left_out)}"
-        f"speeches of under {facts['adapted']['text.min_words']} words, and those not in the study's language "
+        f"{version('hemicycle')} (seed {study.settings['seed']}). We left out {left_out}speeches of under "
+        f"{facts['adapted']['text.min_words']} words, and those not in the study's language "
         f"({facts['adapted']['text.language']}). Words were lower-cased and lemmatised with "
         f"{'Spark NLP' if text['engine'] == 'sparknlp' else 'simplemma'}; numbers, stop words, forms of address and "
         f"speakers' names were dropped{', and only nouns were kept' if text['nouns_only'] else ''}."
-    ) + (f" The models were fitted before the last {updates} updates, whose speeches were placed in the existing topics." if updates else "")
+    ) + (later if updates else "")
 
 
 def _models(study: Study) -> str:
     fits, lda, settings = study.table("model_selection"), study.stages["lda"].facts, study.settings
     windows, dynamic = fits[fits["window"] != "dynamic"], fits[fits["window"] == "dynamic"]
     chosen, ties = dynamic[dynamic["chosen"]]["k"].item(), int(dynamic["near_tie"].sum()) - 1
-    choice = f", the most coherent of {_span(dynamic['k'].tolist())}, with {ties} other values within 0.005 of it" if len(dynamic) > 1 else ""
-    fitted = "collapsed Gibbs sampling with learnt priors" if settings["lda"]["engine"] == "gibbs" else "Spark MLlib's online variational Bayes"
+    choice = f", the most coherent of {_span(dynamic['k'].tolist())}, with {ties} others within {NEAR_TIE} of it"
+    length = study.stages["text"].facts["adapted"]["windows.length"]
+    matrices = "the corpus" if length == "none" else f"each of {windows['window'].nunique()} windows (by {length})"
+    blend = ", and add its direct fit on the dynamic topics" if settings["dynamic"]["scoring"] == "blended" else ""
+    engines = {"gibbs": "collapsed Gibbs sampling with learnt priors", "mllib": "MLlib's online variational Bayes"}
     return (
-        f"Following Greene and Cross (2017), we factorised the TF-IDF matrix of each of {windows['window'].nunique()} "
-        f"windows (by {study.stages['text'].facts['adapted']['windows.length']}) with NMF, for k = {_span(windows['k'].tolist())}, "
-        f"and kept the k with the highest TC-W2V coherence on word2vec vectors of {settings['vectors']['dimensions']} "
-        f"dimensions trained on the corpus. The top {settings['dynamic']['top_words']} words of the "
-        f"{study.stages['windows'].facts['topics']:,} window topics were factorised again into {chosen} dynamic topics{choice}. "
-        f"On the same tokens we fitted LDA with {lda['k']} topics, with {settings['lda']['documents']} as documents, "
-        f"by {fitted} ({lda['sweeps']} passes)."
+        f"Following Greene and Cross (2017), we factorised the TF-IDF matrix of {matrices} with NMF, for k = "
+        f"{_span(windows['k'].tolist())}, and kept the k with the highest TC-W2V coherence on word2vec vectors of "
+        f"{settings['vectors']['dimensions']} dimensions trained on the corpus. The top "
+        f"{settings['dynamic']['top_words']} words of the {study.stages['windows'].facts['topics']:,} window topics "
+        f"were factorised again into {chosen} dynamic topics{choice if len(dynamic) > 1 else ''}. A speech's weights "
+        f"chain the two layers{blend}. On the same tokens we fitted LDA with {lda['k']} topics, with "
+        f"{settings['lda']['documents']} as documents, by {engines[settings['lda']['engine']]} "
+        f"({lda['sweeps']} passes)."
     )
 
 
 def _trends(study: Study) -> str:
     flagged, automatic = study.codebook["procedural"], study.stages["tallies"].facts["procedural"]
-    changes = len(set(flagged) ^ set(automatic))
+    changes, merges = len(set(flagged) ^ set(automatic)), len(study.codebook.get("merges", ()))
     return (
-        f"{len(flagged)} topics were set aside as procedural, by how evenly they spread over sitting days"
+        f"We set {len(flagged)} topics aside as procedural, by how evenly they spread over sitting days"
         + (f", with {changes} flags changed in the codebook" if changes else "")
-        + (f"; {len(merges)} topics were merged into others" if (merges := study.codebook.get("merges")) else "")
-        + f". A trend is a topic's share of the words on the other topics in each {study.settings['trends']['period']}. "
-        "Its 95% interval is a jackknife over members, and leaves out the model's own uncertainty."
+        + (f", and merged {merges} into others" if merges else "")
+        + f". A trend is a topic's share, in each {study.settings['trends']['period']}, of the words on topics that "
+        "are not procedural. Its 95% interval is a jackknife over members, and leaves out the model's own uncertainty."
     )
 
 
 def _networks(study: Study) -> str:
     settings = study.settings["networks"]
-    least = "10,000 words (or half the median member's, if that is fewer)" if settings["min_words"] is None else f"{settings['min_words']:,} words"
-    found = f"weighted Louvain (the best of {settings['seeds']} seeds)" if settings["communities"] == "louvain" else "label propagation"
+    least = settings["min_words"]
+    words = "10,000 words (or half the median member's, if fewer)" if least is None else f"{least:,} words"
+    pooled = "over the term" if settings["shares"] == "term" else "in any one year"
+    methods = {"louvain": f"weighted Louvain (the best of {settings['seeds']} seeds)"}
     return (
-        f"Following Curran et al. (2017), each member who spoke at least {least} in a term was linked to the topics that "
-        f"took at least {settings['threshold']:g}/K of their words {'over the term' if settings['shares'] == 'term' else 'in any one year'}, "
-        f"and two members were joined by the number of topics that they share. Communities were found by {found}. "
-        f"Homophily is Newman's assortativity by party, set against {settings['rewirings']:,} rewirings that keep the "
-        f"degrees, with a one-sided p-value from {settings['permutations']:,} permutations of the parties."
+        f"Following Curran et al. (2017), each member who spoke at least {words} in a term was linked to the topics "
+        f"that took at least {settings['threshold']:g}/K of their words {pooled}, and two members were joined by the "
+        f"number of topics that they share. Communities were found by "
+        f"{methods.get(settings['communities'], 'label propagation')}. Homophily is Newman's assortativity by party, "
+        f"set against {settings['rewirings']:,} rewirings that keep the degrees, with a one-sided p-value from "
+        f"{settings['permutations']:,} permutations of the parties."
     )

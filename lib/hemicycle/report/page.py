@@ -16,6 +16,7 @@ from hemicycle.reasons import REASONS
 from hemicycle.report.methods import REFERENCES, methods
 from hemicycle.study import Study
 
+_EXPOSE = "window.vegaEmbed = vegaEmbed;"
 _EXCERPTS = 3  # for each topic and period
 _MOST_EXCERPTS = 24_000  # about 10 MB
 _PROBLEMS_SHOWN = 30
@@ -23,7 +24,8 @@ _PROBLEMS_SHOWN = 30
 
 def render(study: Study) -> str:
     material, tables = Material(study), study.tables
-    data, figures, names = _lists(material, tables), {}, {}
+    data, figures = _lists(material, tables), {}
+    names: dict[object, str] = {}
     for name, figure in FIGURES.items():
         if figure.needs in tables:
             rows = names.setdefault(figure.rows, name)  # two figures may draw the same rows
@@ -33,16 +35,23 @@ def render(study: Study) -> str:
                 spec = figure.chart(material).to_dict(validate=False)
                 figures[name] = {"spec": spec, "keys": figure.keys, "rows": rows}
     parties = [party for party in material.colours if party != NO_PARTY]
-    whole = {"figures": figures, "study": study.store.root.rpartition("/")[2], "periods": material.periods, "parties": parties}
+    whole = {
+        "figures": figures,
+        "study": study.store.root.rpartition("/")[2],
+        "periods": material.periods,
+        "parties": parties,
+    }
     problems = material.table("problems")
     templates = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
-    environment = jinja2.Environment(loader=templates, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    environment = jinja2.Environment(
+        loader=templates, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+    )
     return environment.get_template("report.html").render(
         title=study.settings["report"]["title"] or whole["study"],
         label=study.manifest.label,
         figures={name: FIGURES[name] for name in figures},
         data={"study": _as_json(whole)} | {name: _as_json(_columns(rows)) for name, rows in data.items()},
-        vega=Markup(vl_convert.javascript_bundle()),
+        vega=Markup(vl_convert.javascript_bundle(_EXPOSE)),
         ingest=study.stages["ingest"].facts,
         text=study.stages["text"].facts,
         reasons=REASONS,
@@ -66,18 +75,26 @@ def _lists(material: Material, tables: list[str]) -> dict[str, pd.DataFrame]:
         "people": material.members.sort_values("words", ascending=False).reset_index(),
         "excerpts": _excerpts(material),
         "bursts": bursts.assign(
-            **{name: [glue.join(each) for each in bursts[name]] for name, glue in [("terms", ", "), ("debates", "; "), ("parties", ", ")]},
+            **{
+                name: [glue.join(each) for each in bursts[name]]
+                for name, glue in [("terms", ", "), ("debates", "; "), ("parties", ", ")]
+            },
             rise=bursts["share"] - bursts["baseline"],
         ).sort_values("rise", ascending=False),
         "events": events.assign(other=events["other_topic_id"].map(material.topics["name"])),
     }
-    return lists | {name: material.table(name) if name in tables else pd.DataFrame() for name in ("networks", "lifetimes", "robustness")}
+    return lists | {
+        name: material.table(name) if name in tables else pd.DataFrame()
+        for name in ("networks", "lifetimes", "robustness")
+    }
 
 
 def _excerpts(material: Material) -> pd.DataFrame:
     """The clearest speeches for each topic and period; fewer of them where there are very many periods."""
     rows = material.study.leading("speeches").sort_values("clarity", ascending=False, kind="stable")
-    rows = rows.assign(period=rows[material.study.settings["trends"]["period"]]).drop_duplicates(["topic_id", "speech_id"])
+    rows = rows.assign(period=rows[material.study.settings["trends"]["period"]]).drop_duplicates(
+        ["topic_id", "speech_id"]
+    )
     rank = rows.groupby(["topic_id", "period"], dropna=False).cumcount()
     rows = rows[rank < max(1, min(_EXCERPTS, _MOST_EXCERPTS // (rank == 0).sum()))]
     rows = rows.assign(date=rows["date"].map(str, na_action="ignore"), debate=rows["debate"].str[:160])

@@ -38,7 +38,10 @@ class Settings(Section):
 
 
 def resolve_settings(
-    preset: str | None = None, config: str | Path | None = None, values: Mapping[str, Any] | None = None, base: Mapping[str, Any] | None = None
+    preset: str | None = None,
+    config: str | Path | None = None,
+    values: Mapping[str, Any] | None = None,
+    base: Mapping[str, Any] | None = None,
 ) -> Settings:
     """Keys of `values` may be dotted (`windows.k`) or nested. `base` stands in for the defaults."""
     merged: dict[str, Any] = {}

@@ -18,22 +18,22 @@ class Networks(Section):
     shares: Literal["term", "year"] = "term"
     communities: Literal["louvain", "label_propagation"] = "louvain"
     seeds: PositiveInt = 10
-    rewirings: int = Field(1000, ge=2)
+    rewirings: int = Field(default=1000, ge=2)
     permutations: PositiveInt = 1000
 
 
 class Contest(Section):
-    k: list[Annotated[int, Field(ge=2, le=MAX_TOPICS)]] = Field([10, 20, 30, 40, 50], min_length=1)
+    k: list[Annotated[int, Field(ge=2, le=MAX_TOPICS)]] = Field(default=[10, 20, 30, 40, 50], min_length=1)
 
 
 class Robustness(Section):
     seeds: PositiveInt = 3
     k_factors: list[PositiveFloat] = [0.8, 1.2]
-    thresholds: list[PositiveFloat] = Field([1.5, 2.0, 3.0], min_length=1)
+    thresholds: list[PositiveFloat] = Field(default=[1.5, 2.0, 3.0], min_length=1)
 
 
 class Regression(Section):
-    by: list[str] = Field(["party"], min_length=1)
+    by: list[str] = Field(default=["party"], min_length=1)
 
 
 class Report(Section):

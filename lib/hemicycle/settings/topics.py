@@ -56,7 +56,7 @@ class SparkNlp(Section):
 class Windows(Section):
     length: WindowLength | None = None
     k: KRange | None = None
-    min_speeches: int = Field(10, ge=2)
+    min_speeches: int = Field(default=10, ge=2)
 
 
 class Vectors(Section):
@@ -69,12 +69,13 @@ class Vectors(Section):
 
 class Dynamic(Section):
     k: KRange | None = None
-    top_words: PositiveInt = Field(20, le=50)
+    top_words: PositiveInt = Field(default=20, le=50)
+    scoring: Literal["blended", "chained"] = "blended"
 
 
 class Lda(Section):
-    k: int | None = Field(None, ge=2, le=MAX_TOPICS)
+    k: int | None = Field(default=None, ge=2, le=MAX_TOPICS)
     documents: Literal["speeches", "member-years"] = "speeches"
     engine: Literal["gibbs", "mllib"] = "gibbs"
     max_sweeps: PositiveInt = 1000
-    tolerance: float = Field(1e-3, ge=0)
+    tolerance: float = Field(default=1e-3, ge=0)

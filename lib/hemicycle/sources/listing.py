@@ -89,7 +89,9 @@ def _files_under(fs: fsspec.AbstractFileSystem, top: str) -> dict[str, dict[str,
         return {top: fs.info(top)}
     found = fs.find(top, detail=True)
     # A study may lie among its own inputs, and its tables are not speeches to read.
-    own = tuple(f"{path.removesuffix(MARK)}{name}/" for path in found if path.endswith(f"/{MARK}") for name in OWN_NAMES)
+    own = tuple(
+        f"{path.removesuffix(MARK)}{name}/" for path in found if path.endswith(f"/{MARK}") for name in OWN_NAMES
+    )
     return {
         path: info
         for path, info in found.items()

@@ -1,12 +1,14 @@
 """XML and HTML parsed safely, and the text of their elements."""
 
+from typing import TypeAlias
+
 from lxml import etree
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.decoding import decode
 from hemicycle.sources.limits import XML_DEPTH
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 

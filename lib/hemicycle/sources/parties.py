@@ -60,33 +60,24 @@ def usual_party_names(
 def _long_and_short(labels: list[Label], roster: dict[str, list[Spell]]) -> dict[str, str]:
     """A roster's party that no label names -> the label that its members mostly carry, and others mostly lack."""
     pairs: Counter[tuple[str, str]] = Counter()
-    for label in labels:
-        for party in in_force(roster.get(label.speaker_id, ()), label.date)[:1]:
-            pairs[party_key(party), party_key(label.party)] += 1
-    labelled = {party_key(label.party) for label in labels}
     listed_totals: Counter[str] = Counter()
-    for (listed, _), count in pairs.items():
-        listed_totals[listed] += count
-    # A label that the roster has too is no other party's short form: there the member defected.
+    days: dict[str, set[dt.date | None]] = defaultdict(set)
+    on_day: Counter[tuple[str, dt.date | None]] = Counter()
+    for label in labels:
+        for listed in map(party_key, in_force(roster.get(label.speaker_id, ()), label.date)[:1]):
+            pairs[listed, party_key(label.party)] += 1
+            listed_totals[listed] += 1
+            days[listed].add(label.date)
+            on_day[party_key(label.party), label.date] += 1
+    labelled = {party_key(label.party) for label in labels}
+    # The second test looks only at the days on which the roster's name was in use, since names change.
     return {
         listed: short
         for (listed, short), count in pairs.items()
-        if listed not in labelled and count >= _MOSTLY * listed_totals[listed] and (short, short) not in pairs
-        if count >= _MOSTLY * _rivals(pairs, listed, short, roster)
+        if listed not in labelled
+        and count >= _MOSTLY * listed_totals[listed]
+        and count >= _MOSTLY * sum(on_day[short, day] for day in days[listed])
     }
-
-
-def _rivals(pairs: Counter[tuple[str, str]], listed: str, short: str, roster: dict[str, list[Spell]]) -> int:
-    """The turns labelled `short` under this roster name or one that was in use at the same time."""
-    spans = defaultdict(list)
-    for spell in (spell for own in roster.values() for spell in own if spell.party):
-        spans[party_key(spell.party)] += [spell.start or dt.date.min, spell.end or dt.date.max]
-    first, last = min(spans[listed]), max(spans[listed])
-    return sum(
-        count
-        for (other, label), count in pairs.items()
-        if label == short and (other == listed or (min(spans[other]) < last and first < max(spans[other])))
-    )
 
 
 class LabelHistory:

@@ -60,7 +60,7 @@ def read_weights(store: Store, output: Output, k: int) -> np.ndarray:
 
 def choose(store: Store, window: str, outputs: list[Output], vectors: WordVectors) -> Choice:
     """The k with the highest mean TC-W2V; of equals, the smallest."""
-    fits = {}
+    fits: dict[int, tuple[Output, pa.Table]] = {}
     for output in outputs:
         table = store.read(output.path("candidates"))
         ks = table["k"].to_numpy()

@@ -17,7 +17,13 @@ def synchronise(store: Store, manifest: Manifest) -> dict[str, Any]:
     from hemicycle.analysis.codebook import Row, carry_over, effect_of, read_codebook, write_codebook
 
     topics = [
-        Row(row["topic_id"], model, tuple(row["terms"]), auto_label=row["label"], auto_procedural=row["topic_id"] in tallies.facts["procedural"])
+        Row(
+            row["topic_id"],
+            model,
+            tuple(row["terms"]),
+            auto_label=row["label"],
+            auto_procedural=row["topic_id"] in tallies.facts["procedural"],
+        )
         for model, stage in MODEL_STAGES.items()
         for row in store.read_table(manifest.stages[stage].outputs, "topics").to_pylist()
     ]

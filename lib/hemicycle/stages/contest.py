@@ -29,11 +29,20 @@ def build(work: Work) -> Built:
         return Built([], "skipped: every window is too small for contest.k")
     scores = work.store.read_table(outputs, "contest").to_pandas().pivot(index=["window", "k"], columns="model")
     wins = {name: (scores[name]["nmf"] > scores[name]["lda"]).mean() for name in ("tc_w2v", "npmi")}
-    return Built(outputs, f"NMF leads in {wins['tc_w2v']:.1%} of {len(scores)} pairs by TC-W2V, and in {wins['npmi']:.1%} by NPMI")
+    return Built(
+        outputs,
+        f"NMF leads in {wins['tc_w2v']:.1%} of {len(scores)} pairs by TC-W2V, and in {wins['npmi']:.1%} by NPMI",
+    )
 
 
-def _hold(out: Writer, window: str, source: Output, trained: Output, ks: list[int], seed: int, sweeps: int, tolerance: float) -> None:
-    tokens, vectors, random = read_tokens(out.store, source), read_vectors(out.store, trained), np.random.default_rng(seed)
+def _hold(
+    out: Writer, window: str, source: Output, trained: Output, ks: list[int], seed: int, sweeps: int, tolerance: float
+) -> None:
+    tokens, vectors, random = (
+        read_tokens(out.store, source),
+        read_vectors(out.store, trained),
+        np.random.default_rng(seed),
+    )
     X, words = tfidf(tokens, source.facts["min_df"])
     counts = counts_of(tokens)
     counts = counts[:, frequent_words(counts, source.facts["min_df"])]
@@ -45,5 +54,7 @@ def _hold(out: Writer, window: str, source: Output, trained: Output, ks: list[in
         for model, H in weights.items():
             topics = [leading_words(row, TOP_WORDS) for row in H]
             coherence = np.mean([vectors.coherence([words[each] for each in topic]) for topic in topics])
-            rows.append((window, k, model, coherence, np.mean([npmi(presence, topic) for topic in topics]), diversity(topics)))
+            rows.append(
+                (window, k, model, coherence, np.mean([npmi(presence, topic) for topic in topics]), diversity(topics))
+            )
     out.write("contest", as_table(rows, SCHEMAS["contest"]))

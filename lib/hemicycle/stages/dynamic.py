@@ -12,12 +12,14 @@ from hemicycle.plan import STAGES
 from hemicycle.stages.candidates import choose, k_values, read_weights, write_fits
 from hemicycle.stages.model_tables import word_rows, write_speech_topics, write_topics
 from hemicycle.stages.task import Task
+from hemicycle.stages.text_tasks import read_tokens
 from hemicycle.stages.vectors import read_vectors
 from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Output, Writer
 from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.text.tfidf import tfidf
 from hemicycle.topics.coherence import TOP_WORDS, WordVectors
-from hemicycle.topics.dynamic import chain, place, stack
+from hemicycle.topics.dynamic import chain, place, score_directly, stack
 from hemicycle.topics.sizes import dynamic_k
 
 _KS_A_TASK = 8
@@ -39,14 +41,14 @@ def build(work: Work) -> Built:
     vectors = read_vectors(work.store, work.stages["windows"].outputs[0])
     layer = _extend(work, work.before.outputs, chosen) if work.before else _fit(work, chosen, vectors)
 
-    tasks = []
+    scoring, topics, tasks = work.settings.dynamic.scoring, pa.Table.from_pylist(layer.topics), []
+    digests = list(map(key_of, layer.topics))
     for window, tokens in work.windows().items():
         fit = work.stages["windows"].facts["chosen"][window]
         M = np.array([links for row, links in zip(chosen, layer.links, strict=True) if row["window"] == window])
-        ids = [topic["topic_id"] for topic in layer.topics[: M.shape[1]]]
-        key = key_of(STAGES["dynamic"].version, tokens.folder, fit, M.tobytes(), ids)
-        arguments = tokens, work.output("windows", fit["folder"]), fit["k"], fit["columns"], M, ids
-        tasks.append(Task("weights", key, _chain, arguments, tokens.facts["speeches"]))
+        key = key_of(STAGES["dynamic"].version, tokens.folder, fit, M.tobytes(), digests[: M.shape[1]], scoring)
+        arguments = tokens, work.output("windows", fit["folder"]), fit, M, topics.slice(0, M.shape[1]), scoring
+        tasks.append(Task("weights", key, _score, arguments, tokens.facts["speeches"]))
     parts = work.distribute("Speeches' topics", tasks)
 
     whole = work.on_driver("dynamic", _write, layer, chosen, parts, vectors)
@@ -73,7 +75,11 @@ def _fit(work: Work, chosen: list[dict[str, Any]], vectors: WordVectors) -> _Lay
     if ks == [len(chosen)]:  # nothing to merge, as with a single window
         words, weights = [row["words"] for row in chosen], [row["weights"] for row in chosen]
         coherence = float(np.mean(list(map(vectors.coherence, words))))
-        M, outputs, scores = np.eye(len(chosen)), [], [("dynamic", ks[0], coherence, 0.0, True, True, vectors.coverage(words))]
+        M, outputs, scores = (
+            np.eye(len(chosen)),
+            [],
+            [("dynamic", ks[0], coherence, 0.0, True, True, vectors.coverage(words))],
+        )
     else:
         seed = seed_of(work.settings.seed, "dynamic")
         content = key_of(STAGES["dynamic"].version, vocabulary, B.indices.tobytes(), B.data.tobytes(), ks[-1], seed)
@@ -84,7 +90,12 @@ def _fit(work: Work, chosen: list[dict[str, Any]], vectors: WordVectors) -> _Lay
         ]
         outputs = work.distribute("Dynamic topics", tasks)
         best = choose(work.store, "dynamic", outputs, vectors)
-        M, words, weights, scores = read_weights(work.store, best.output, best.k)[:, best.columns], best.words, best.weights, best.scores
+        M, words, weights, scores = (
+            read_weights(work.store, best.output, best.k)[:, best.columns],
+            best.words,
+            best.weights,
+            best.scores,
+        )
     topics = [_topic(number, *topic, 0) for number, topic in enumerate(zip(words, weights, strict=True))]
     return _Layer(topics, M.tolist(), as_table(scores, SCHEMAS["model_selection"]), outputs)
 
@@ -92,7 +103,10 @@ def _fit(work: Work, chosen: list[dict[str, Any]], vectors: WordVectors) -> _Lay
 def _extend(work: Work, before: list[Output], chosen: list[dict[str, Any]]) -> _Layer:
     """An update: the dynamic topics stay, and so do the links of every window that was not fitted again."""
     topics = work.store.read_table(before, "dynamic_topics").to_pylist()
-    known = {(row["window_topic_id"], row["fit"]): row["links"] for row in work.store.read_table(before, "window_links").to_pylist()}
+    known = {
+        (row["window_topic_id"], row["fit"]): row["links"]
+        for row in work.store.read_table(before, "window_links").to_pylist()
+    }
     fresh = [row for row in chosen if (row["window_topic_id"], row["fit"]) not in known]
     if fresh:
         B, H, _ = _matrices(work, fresh, topics)
@@ -109,8 +123,14 @@ def _topic(number: int, words: list[str], weights: list[float], update: int) -> 
     return {"topic_id": f"D{number + 1:02d}", "words": words, "weights": weights, "update": update}
 
 
-def _chain(out: Writer, tokens: Output, fits: Output, k: int, columns: list[int], M: np.ndarray, ids: list[str]) -> dict[str, Any]:
-    return write_speech_topics(out, "nmf", tokens, ids, *chain(read_weights(out.store, fits, k)[:, columns], M))
+def _score(
+    out: Writer, tokens: Output, fits: Output, fit: dict[str, Any], M: np.ndarray, topics: pa.Table, scoring: str
+) -> dict[str, Any]:
+    weights, main = chain(read_weights(out.store, fits, fit["k"])[:, fit["columns"]], M)
+    if scoring == "blended":
+        weights += score_directly(*tfidf(read_tokens(out.store, tokens), tokens.facts["min_df"]), topics.to_pylist())
+        main = weights.argmax(axis=1)
+    return write_speech_topics(out, "nmf", tokens, topics["topic_id"].to_pylist(), weights, main)
 
 
 def _write(out: Writer, layer: _Layer, chosen: list[dict[str, Any]], parts: list[Output], vectors: WordVectors) -> None:
@@ -118,17 +138,33 @@ def _write(out: Writer, layer: _Layer, chosen: list[dict[str, Any]], parts: list
     write_topics(out, "nmf", topics, parts, vectors)
     out.write("dynamic_topics", topics)
     out.write("model_selection", layer.scores)
-    kept = [{"window_topic_id": row["window_topic_id"], "fit": row["fit"], "links": links} for row, links in zip(chosen, layer.links, strict=True)]
+    kept = [
+        {"window_topic_id": row["window_topic_id"], "fit": row["fit"], "links": links}
+        for row, links in zip(chosen, layer.links, strict=True)
+    ]
     out.write("window_links", pa.Table.from_pylist(kept))
 
-    rows, blends = [], {}
+    rows = []
+    blends: dict[tuple[str, str], Counter[str]] = {}
     for row, links in zip(chosen, layer.links, strict=True):
         topic = layer.topics[int(np.argmax(links))] if max(links) > 0 else None
         topic_id, match = (topic["topic_id"], _cosine(row, topic)) if topic else (None, 0.0)
-        rows.append((row["window"], row["window_topic_id"], row["words"][:TOP_WORDS], row["coherence"], topic_id, match, row["share"]))
+        rows.append(
+            (
+                row["window"],
+                row["window_topic_id"],
+                row["words"][:TOP_WORDS],
+                row["coherence"],
+                topic_id,
+                match,
+                row["share"],
+            )
+        )
         if topic:  # a topic's words in a window are those of its window topics, each by its size
             blend = blends.setdefault((topic_id, row["window"]), Counter())
-            blend.update({word: weight * row["share"] for word, weight in zip(row["words"], row["weights"], strict=True)})
+            blend.update(
+                {word: weight * row["share"] for word, weight in zip(row["words"], row["weights"], strict=True)}
+            )
     out.write("window_topics", as_table(rows, SCHEMAS["window_topics"]))
     leading = []
     for (topic_id, window), blend in sorted(blends.items(), key=lambda item: item[0][0]):

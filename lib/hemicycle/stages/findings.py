@@ -22,7 +22,9 @@ _DRIVERS = 5  # words, for each burst
 
 def build(work: Work) -> Built:
     output = work.on_driver("findings", _write, work.study())
-    return Built([output], f"{output.facts['bursts']:,} bursts, {output.facts['events']:,} births, splits, merges and ends")
+    return Built(
+        [output], f"{output.facts['bursts']:,} bursts, {output.facts['events']:,} births, splits, merges and ends"
+    )
 
 
 def _write(out: Writer, study: Study) -> dict[str, Any]:
@@ -32,11 +34,15 @@ def _write(out: Writer, study: Study) -> dict[str, Any]:
     out.write("lifetimes", as_table(lifetimes(window_topics), SCHEMAS["lifetimes"]))
     out.write("lineage", as_table(events, SCHEMAS["lineage"]))
 
-    found = [row | {"model": model} for model, trends in study.table("trends").groupby("model", sort=False) for row in bursts(trends)]
+    found = [
+        row | {"model": model}
+        for model, trends in study.table("trends").groupby("model", sort=False)
+        for row in bursts(trends)
+    ]
     _add_drivers(found, study)
     out.write("bursts", pa.Table.from_pylist(found, SCHEMAS["bursts"]))
-    if study.tallies("nmf").exposure["speaker_id"].notna().any():
-        out.write("panel", _panel(study))
+    if parts := [part for model in MODEL_STAGES for part in panel(study.tallies(model))]:
+        out.write("panel", _with_attributes(pd.concat(parts, ignore_index=True), study))
     return {"bursts": len(found), "events": len(events)}
 
 
@@ -59,16 +65,21 @@ def _add_drivers(found: list[dict[str, Any]], study: Study) -> None:
                 for word, weight in own[window].items():
                     gains[word] += sign * weight / len(group)
         burst["terms"] = sorted((word for word in gains if gains[word] > 0), key=lambda word: -gains[word])[:_DRIVERS]
-        burst["debates"] = list(dict.fromkeys(debates["debate"].to_numpy()[places.get((burst["topic_id"], burst["period"]), [])]))[:3]
+        burst["debates"] = list(
+            dict.fromkeys(debates["debate"].to_numpy()[places.get((burst["topic_id"], burst["period"]), [])])
+        )[:3]
 
 
-def _panel(study: Study) -> pa.Table:
-    cells = pd.concat([panel(study.tallies(model)) for model in MODEL_STAGES], ignore_index=True)
+def _with_attributes(cells: pd.DataFrame, study: Study) -> pa.Table:
     table = as_table(cells, SCHEMAS["panel"])
     if spells := study.stored("roster").to_pylist():
-        dated = with_terms(study.stored("speeches", ["term", "date"]).to_pandas()).drop_duplicates().groupby("term")["date"]
+        dated = (
+            with_terms(study.stored("speeches", ["term", "date"]).to_pandas()).drop_duplicates().groupby("term")["date"]
+        )
         days = {term: (min(each.dropna(), default=None), max(each.dropna(), default=None)) for term, each in dated}
         extra = attributes(spells, days).reindex(pd.MultiIndex.from_frame(cells[["term", "speaker_id"]]))
         for name, column in extra.items():
-            table = table.append_column(f"roster_{name}" if name in table.column_names else name, pa.array(column, from_pandas=True))
+            table = table.append_column(
+                f"roster_{name}" if name in table.column_names else name, pa.array(column, from_pandas=True)
+            )
     return table

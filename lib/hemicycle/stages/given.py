@@ -29,7 +29,9 @@ def _parse(kind: str, data: bytes, name: str, date_order: str | None) -> pa.Tabl
     if kind == "terms":
         return pa.Table.from_pylist([term._asdict() for term in small.read_terms(data, name, date_order)])
     if kind == "events":
-        return pa.Table.from_pylist([{"date": date, "label": label} for date, label in small.read_events(data, name, date_order)])
+        return pa.Table.from_pylist(
+            [{"date": date, "label": label} for date, label in small.read_events(data, name, date_order)]
+        )
     if reader := reading.find_reader(reading.head_of(data)):
         spells = [spell for each in resolve.rosters_of(reading.read_record(reader, data, name)) for spell in each]
     else:

@@ -36,24 +36,34 @@ class Graph:
     propagated: np.ndarray | None  # each member's label
 
 
-def project(spark: "SparkSession", links: Sequence[np.ndarray], components: bool = True, propagate: bool = False) -> list[Graph]:
+def project(
+    spark: "SparkSession", links: Sequence[np.ndarray], components: bool = True, propagate: bool = False
+) -> list[Graph]:
     """For each matrix of (members, topics), in which a link is any entry but zero."""
     from graphframes import GraphFrame
     from pyspark.sql import functions as F
 
     starts = np.cumsum([0, *(sum(each.shape) for each in links)])  # a network's members, then its topics
-    pairs = np.concatenate([np.argwhere(each) + [start, start + len(each)] for each, start in zip(links, starts, strict=False)])
+    pairs = np.concatenate(
+        [np.argwhere(each) + np.array([start, start + len(each)]) for each, start in zip(links, starts, strict=False)]
+    )
     with _tuned(spark):
         vertices = spark.range(int(starts[-1]), numPartitions=1)
         edges = spark.createDataFrame(pd.DataFrame(pairs, columns=["src", "dst"]), "src long, dst long").coalesce(1)
         # With each link both ways, a path of two steps joins two members by a topic, or two topics by a member.
         both_ways = edges.unionByName(edges.select(F.col("dst").alias("src"), F.col("src").alias("dst")))
         paths = GraphFrame(vertices, both_ways).find("(a)-[]->(shared); (shared)-[]->(b)")
-        projected = paths.where("a.id < b.id").groupBy(F.col("a.id").alias("src"), F.col("b.id").alias("dst")).count().persist()
+        projected = (
+            paths.where("a.id < b.id").groupBy(F.col("a.id").alias("src"), F.col("b.id").alias("dst")).count().persist()
+        )
         projection = GraphFrame(vertices, projected)
         weights = projected.toPandas().to_numpy(np.int64)
         degrees = _by_vertex(projection.degrees, starts[-1])
-        joined = _by_vertex(GraphFrame(vertices, edges).connectedComponents(algorithm="graphx"), starts[-1]) if components else None
+        joined = (
+            _by_vertex(GraphFrame(vertices, edges).connectedComponents(algorithm="graphx"), starts[-1])
+            if components
+            else None
+        )
         labels = None
         if propagate:
             result = projection.labelPropagation(_PROPAGATION_ROUNDS, algorithm="graphx")
@@ -89,7 +99,8 @@ def _tuned(spark: "SparkSession") -> Iterator[None]:
         jvm.Thread.currentThread().getContextClassLoader().loadClass("org.graphframes.GraphFrame")
     except Exception:
         raise HemicycleError(
-            f"This Spark session lacks GraphFrames. Start it with --packages {coordinate('graphframes', spark.version)}, "
+            "This Spark session lacks GraphFrames. "
+            f"Start it with --packages {coordinate('graphframes', spark.version)}, "
             "or stop before the networks with --until trends."
         ) from None
     wanted = _SMALL_GRAPH | {"spark.sql.shuffle.partitions": str(spark.sparkContext.defaultParallelism)}

@@ -29,7 +29,9 @@ _PROBLEMS_SHOWN = 10
 
 def build(work: Work) -> Built:
     if work.settings.input.format not in (None, *FORMATS):
-        raise HemicycleError(f"There is no format {work.settings.input.format!r}. The formats are: {', '.join(FORMATS)}.")
+        raise HemicycleError(
+            f"There is no format {work.settings.input.format!r}. The formats are: {', '.join(FORMATS)}."
+        )
     files = [[InputFile(*file) for file in delivery.files] for delivery in work.history]
     archives = _unpack(work, [file for each in files for file in each if is_archive(file.name)])
     tasks = [list(_reading_tasks(work, each, archives)) for each in files]
@@ -68,15 +70,19 @@ def _archives(files: list[list[InputFile]]) -> list[tuple[str, InputFile]]:
 
 def _unpack(work: Work, archives: list[InputFile]) -> dict[str, dict[str, Any]]:
     """What each archive holds. Bundles are not kept, so one is unpacked again only if a reading of it is missing."""
-    known = (work.before or work.stored).facts["archives"] if work.before or work.stored else {}  # type: ignore[union-attr]
+    earlier = work.before or work.stored
+    known = earlier.facts["archives"] if earlier else {}
     found = {key_of(file): known[key_of(file)] for file in archives if key_of(file) in known}
     packed = [
         file
         for file in archives
-        if key_of(file) not in found or not all(work.store.find(task.folder) for task in _reading_tasks(work, [file], found))
+        if key_of(file) not in found
+        or not all(work.store.find(task.folder) for task in _reading_tasks(work, [file], found))
     ]
     tasks = [Task("bundles", key_of(file), ingest_tasks.unpack, (file,), file.size) for file in packed]
-    return found | {task.key: output.facts for task, output in zip(tasks, work.distribute("Unpacking", tasks), strict=True)}
+    return found | {
+        task.key: output.facts for task, output in zip(tasks, work.distribute("Unpacking", tasks), strict=True)
+    }
 
 
 def _reading_tasks(work: Work, files: list[InputFile], archives: dict[str, dict[str, Any]]) -> Iterator[Task]:
@@ -88,7 +94,9 @@ def _reading_tasks(work: Work, files: list[InputFile], archives: dict[str, dict[
         if is_archive(file.name):
             for number in range(archives[key_of(file)]["bundles"]):
                 bundle = f"{DATA}/bundles/{key_of(file)}/bundle.{number}.parquet"
-                yield Task("turns", key_of(bundle, how), ingest_tasks.read_bundle, (bundle, *options), ingest_tasks.BATCH_BYTES)
+                yield Task(
+                    "turns", key_of(bundle, how), ingest_tasks.read_bundle, (bundle, *options), ingest_tasks.BATCH_BYTES
+                )
         else:
             batch.append(file)
             size += file.size
@@ -98,7 +106,8 @@ def _reading_tasks(work: Work, files: list[InputFile], archives: dict[str, dict[
 
 
 def _resolve(out: Writer, work: Work, readings: list[list[Output]], problems: list[list[str]]) -> dict[str, Any]:
-    parts, source = [], Record()
+    parts: list[pd.DataFrame] = []
+    source = Record()
     for delivery, outputs in enumerate(readings):
         for output in outputs:
             for path in output.paths("turns"):

@@ -62,7 +62,7 @@ def _fetch(name: str, folder: Path) -> None:
         job.touch()
         options = ["--packages", name, "--exclude-packages", ",".join(_LEFT_OUT), "--conf", f"spark.jars.ivy={scratch}"]
         home = Path(os.environ.get("SPARK_HOME") or Path(pyspark.__file__).parent)
-        command = [home / "bin" / "spark-submit", "--master", "local", *options, job]
+        command = [str(home / "bin" / "spark-submit"), "--master", "local", *options, str(job)]
         done = subprocess.run(command, env=os.environ | {"SPARK_HOME": str(home)}, capture_output=True, text=True)
         if not any(Path(scratch).glob("jars/*.jar")):
             cause = next((line for line in done.stderr.splitlines() if "Exception" in line), done.stderr[-300:])

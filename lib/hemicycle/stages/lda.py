@@ -28,16 +28,26 @@ def build(work: Work) -> Built:
     if work.before:
         vectors, model = work.before.outputs[:2]
     else:
-        (vectors,) = work.distribute("Word vectors", [vectors_task(list(windows.values()), work.settings.vectors, work.settings.seed)])
+        (vectors,) = work.distribute(
+            "Word vectors", [vectors_task(list(windows.values()), work.settings.vectors, work.settings.seed)]
+        )
         model = _fitted(work, list(windows.values()))
     version = STAGES["lda"].version
     tasks = [
-        Task("weights", key_of(version, model.folder, tokens.folder, window), _score, (model, tokens, window), tokens.facts["tokens"])
+        Task(
+            "weights",
+            key_of(version, model.folder, tokens.folder, window),
+            _score,
+            (model, tokens, window),
+            tokens.facts["tokens"],
+        )
         for window, tokens in windows.items()
     ]
     parts = work.distribute("Speeches' topics", tasks)
     whole = work.on_driver("lda", _write, model, parts, vectors)
-    summary = f"{model.facts['k']} topics on {model.facts['documents']:,} {work.settings.lda.documents}, after {model.facts['sweeps']} passes"
+    summary = "{k} topics on {documents:,} {unit}, after {sweeps} passes".format(
+        **model.facts, unit=work.settings.lda.documents
+    )
     folders = {window: part.folder for window, part in zip(windows, parts, strict=True)}
     return Built([vectors, model, whole, *parts], summary, model.facts | {"windows": folders})
 
@@ -45,7 +55,9 @@ def build(work: Work) -> Built:
 def _fitted(work: Work, windows: list[Output]) -> Output:
     documents = _documents(work, windows)
     settings, digests = work.settings, [window.facts["digest"] for window in windows]
-    key = key_of(STAGES["lda"].version, digests, np.concatenate(documents).tobytes(), settings.lda.model_dump(), settings.seed)
+    key = key_of(
+        STAGES["lda"].version, digests, np.concatenate(documents).tobytes(), settings.lda.model_dump(), settings.seed
+    )
     task = Task("lda-model", key, _fit, (work, windows, documents))
     return work.store.find(task.folder) or perform(work.store, task)
 
@@ -61,14 +73,25 @@ def _documents(work: Work, windows: list[Output]) -> list[np.ndarray]:
         known = known.take(pc.index_in(used, known["speech_id"]))
         if known["speaker_id"].null_count == len(known):
             raise HemicycleError('lda.documents = "member-years" needs speakers, and the corpus has none.')
-        names = pc.binary_join_element_wise(pc.year(known["date"]).cast(pa.string()).fill_null(""), known["speaker_id"], " ")
-        numbers = pc.coalesce(names, pa.array(numbers).cast(pa.string())).combine_chunks().dictionary_encode().indices.to_numpy()
+        names = pc.binary_join_element_wise(
+            pc.year(known["date"]).cast(pa.string()).fill_null(""), known["speaker_id"], " "
+        )
+        numbers = (
+            pc.coalesce(names, pa.array(numbers).cast(pa.string()))
+            .combine_chunks()
+            .dictionary_encode()
+            .indices.to_numpy()
+        )
     return np.split(numbers.astype(np.int64), ends[:-1])
 
 
 def _fit(out: Writer, work: Work, windows: list[Output], documents: list[np.ndarray]) -> dict[str, Any]:
     settings, speeches = work.settings.lda, sum(map(len, documents))
-    totals = work.store.read_table(windows, "vocabulary").group_by("word").aggregate([("speeches", "sum"), ("tokens", "sum")])
+    totals = (
+        work.store.read_table(windows, "vocabulary")
+        .group_by("word")
+        .aggregate([("speeches", "sum"), ("tokens", "sum")])
+    )
     min_df = max(window.facts["min_df"] for window in windows)
     vocabulary = totals.filter(pc.field("speeches_sum") >= min_df).sort_by("word")
     k, seed = settings.k or lda_k(speeches), seed_of(work.settings.seed, "lda")
@@ -83,7 +106,9 @@ def _fit(out: Writer, work: Work, windows: list[Output], documents: list[np.ndar
 
         model, sweeps, likelihood = fit_on_executors(work, windows, documents, vocabulary["word"].to_pylist(), k, seed)
     else:
-        lengths = np.bincount(np.concatenate(documents), np.concatenate([np.diff(part.offsets) for part in parts()])).astype(np.int64)
+        lengths = np.bincount(
+            np.concatenate(documents), np.concatenate([np.diff(part.offsets) for part in parts()])
+        ).astype(np.int64)
         with work.engine.reporter.bar("LDA") as advance:
             sampler = lda.Sampler(parts, lengths, vocabulary["tokens_sum"].to_numpy(), k, seed)
             sweeps, likelihood = lda.converge(sampler, settings.max_sweeps, settings.tolerance, report=advance)
@@ -91,7 +116,12 @@ def _fit(out: Writer, work: Work, windows: list[Output], documents: list[np.ndar
     counts = pa.FixedSizeListArray.from_arrays(model.word_counts.T.ravel().astype(np.float32), k)
     out.write("lda_words", pa.table({"word": vocabulary["word"], "counts": counts}))
     priors = {"alpha": model.alpha.tolist(), "beta": model.beta}
-    return priors | {"k": k, "sweeps": sweeps, "log_likelihood": likelihood, "documents": int(np.concatenate(documents).max()) + 1}
+    return priors | {
+        "k": k,
+        "sweeps": sweeps,
+        "log_likelihood": likelihood,
+        "documents": int(np.concatenate(documents).max()) + 1,
+    }
 
 
 def _numbers(words: list[str], vocabulary: pa.ChunkedArray) -> np.ndarray:
@@ -110,11 +140,19 @@ def _score(out: Writer, fitted: Output, window: Output, name: str) -> dict[str, 
     tokens = read_tokens(out.store, window)
     numbers = _numbers(tokens.words, vocabulary)
     known = np.flatnonzero(numbers >= 0)
-    shares, of_words = lda.topic_shares(counts_of(tokens)[:, known], model.topic_words()[:, numbers[known]], model.alpha)
+    shares, of_words = lda.topic_shares(
+        counts_of(tokens)[:, known], model.topic_words()[:, numbers[known]], model.alpha
+    )
     rows = []
     for topic_id, counts in zip(ids, of_words, strict=True):
         top = leading_words(counts * (counts >= 1), LEADING_WORDS)
-        rows += word_rows("lda", topic_id, name, [tokens.words[each] for each in known[top]], counts[top] / max(counts.sum(dtype=np.float64), 1))
+        rows += word_rows(
+            "lda",
+            topic_id,
+            name,
+            [tokens.words[each] for each in known[top]],
+            counts[top] / max(counts.sum(dtype=np.float64), 1),
+        )
     out.write("topic_words", as_table(rows, SCHEMAS["topic_words"]))
     return write_speech_topics(out, "lda", window, ids, shares, shares.argmax(axis=1))
 
@@ -124,5 +162,7 @@ def _write(out: Writer, fitted: Output, parts: list[Output], vectors: Output) ->
     topics = []
     for topic_id, chances in zip(ids, model.topic_words(), strict=True):
         top = leading_words(chances, LEADING_WORDS)
-        topics.append({"topic_id": topic_id, "words": vocabulary.take(top).to_pylist(), "weights": chances[top], "update": 0})
+        topics.append(
+            {"topic_id": topic_id, "words": vocabulary.take(top).to_pylist(), "weights": chances[top], "update": 0}
+        )
     write_topics(out, "lda", pa.Table.from_pylist(topics), parts, read_vectors(out.store, vectors))

@@ -1,6 +1,6 @@
 """LDA by Spark MLlib's online variational Bayes, for a corpus whose tokens do not fit on the driver."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 import pyarrow as pa
@@ -24,13 +24,15 @@ def fit_on_executors(
 
     spark, store = work.engine.spark, work.store
 
-    def load(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def load(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for number in (number for batch in batches for number in batch["id"].to_pylist()):
             tokens = read_tokens(store, windows[number])
             words = pa.ListArray.from_arrays(tokens.offsets.astype(np.int32), pa.array(tokens.words).take(tokens.ids))
             yield pa.record_batch({"document": documents[number], "words": words})
 
-    corpus = spark.range(len(windows), numPartitions=len(windows)).mapInArrow(load, "document long, words array<string>")
+    corpus = spark.range(len(windows), numPartitions=len(windows)).mapInArrow(
+        load, "document long, words array<string>"
+    )
     if work.settings.lda.documents != "speeches":
         corpus = corpus.groupBy("document").agg(F.flatten(F.collect_list("words")).alias("words"))
     counts = CountVectorizerModel.from_vocabulary(vocabulary, "words", "features").transform(corpus).select("features")

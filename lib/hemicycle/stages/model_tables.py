@@ -1,6 +1,6 @@
 """The one shape in which every model writes its topics and its speeches' weights."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -32,7 +32,9 @@ def write_speech_topics(
         "weight": shares,
         "is_main": columns == main[rows],
     }
-    out.write("speech_topics", pa.table(table), use_dictionary=list(table)[:3], compression="lz4", write_statistics=False)
+    out.write(
+        "speech_topics", pa.table(table), use_dictionary=list(table)[:3], compression="lz4", write_statistics=False
+    )
     words = np.bincount(columns, shares * speeches["n_words"].to_numpy()[rows], len(topic_ids))
     return {"words": dict(zip(topic_ids, words.tolist(), strict=True))}
 
@@ -42,7 +44,16 @@ def write_topics(out: Writer, model: str, topics: pa.Table, parts: Sequence[Outp
     rows = topics.to_pylist()
     words = np.array([sum(part.facts["words"].get(row["topic_id"], 0.0) for part in parts) for row in rows])
     described = [
-        (model, row["topic_id"], label_of(row["words"]), row["words"][:TOP_WORDS], vectors.coherence(row["words"]), share, False, row["update"])
+        (
+            model,
+            row["topic_id"],
+            label_of(row["words"]),
+            row["words"][:TOP_WORDS],
+            vectors.coherence(row["words"]),
+            share,
+            False,
+            row["update"],
+        )
         for row, share in zip(rows, words / words.sum(), strict=True)
     ]
     out.write("topics", as_table(described, SCHEMAS["topics"]))
@@ -50,7 +61,7 @@ def write_topics(out: Writer, model: str, topics: pa.Table, parts: Sequence[Outp
     out.write("topic_words", as_table(leading, SCHEMAS["topic_words"]))
 
 
-def word_rows(model: str, topic_id: str, window: str, words: Sequence[str], weights: Sequence[float]) -> list[tuple]:
+def word_rows(model: str, topic_id: str, window: str, words: Sequence[str], weights: Iterable[float]) -> list[tuple]:
     return [(model, topic_id, window, *pair) for pair in zip(words[:LEADING_WORDS], weights, strict=False)]
 
 

@@ -26,11 +26,22 @@ def build(work: Work) -> Built:
     networks = [network for each in tallies for network in interests(each, settings)]
     if not networks:
         has_speakers = tallies[0].exposure["speaker_id"].notna().any()
-        return Built([], "skipped: " + ("no member spoke networks.min_words in a term" if has_speakers else "the corpus names no speakers"))
+        return Built(
+            [],
+            "skipped: "
+            + ("no member spoke networks.min_words in a term" if has_speakers else "the corpus names no speakers"),
+        )
 
     tasks = []
     for each in networks:
-        content = each.model, each.term, each.members.to_numpy().tolist(), each.topics, each.shares.tobytes(), each.threshold
+        content = (
+            each.model,
+            each.term,
+            each.members.to_numpy().tolist(),
+            each.topics,
+            each.shares.tobytes(),
+            each.threshold,
+        )
         key = key_of(STAGES["networks"].version, *content, settings.model_dump(), work.settings.seed)
         tasks.append(Task("networks", key, _describe, (each, settings, work.settings.seed), len(each.members) ** 2))
     if missing := [number for number, task in enumerate(tasks) if work.store.find(task.folder) is None]:
@@ -78,7 +89,11 @@ def _describe(out: Writer, network: Interests, settings: Networks, seed: int, gr
         "communities": members.groupby(["community", "party"], dropna=False).size().reset_index(name="members"),
         "party_degrees": members.groupby("party")["degree"].agg(members="size", mean_degree="mean").reset_index(),
         "degrees": pd.DataFrame(
-            [(kind, *pair) for kind, each in degrees.items() for pair in zip(*np.unique(each, return_counts=True), strict=True)],
+            [
+                (kind, *pair)
+                for kind, each in degrees.items()
+                for pair in zip(*np.unique(each, return_counts=True), strict=True)
+            ],
             columns=["kind", "degree", "count"],
         ),
     }

@@ -91,7 +91,18 @@ class Pipeline:
         before = self._at(name, step - 1, keys) if goes_on else None
         started = time.monotonic()
         settings = Settings.model_validate(self.manifest.settings)
-        work = Work(self.store, self.engine, settings, history, earlier, key, before, self.stored.stages.get(name), self.variant, self.study)
+        work = Work(
+            self.store,
+            self.engine,
+            settings,
+            history,
+            earlier,
+            key,
+            before,
+            self.stored.stages.get(name),
+            self.variant,
+            self.study,
+        )
         built = importlib.import_module(f"hemicycle.stages.{name}").build(work)
         seconds = round(time.monotonic() - started, 1)
         self.engine.reporter.say(f"{name:<10}{seconds:5.1f} s  {built.summary}")
@@ -114,7 +125,9 @@ def open_pipeline(store: Store, reporter: Reporter, master: str | None) -> Itera
         if store.fs.isfile(store.root):
             raise HemicycleError(f"{store.root} is a file, and a study is a folder. Choose another --out.")
         if taken := sorted(set(store.names_in("")) & set(layout.OWN_NAMES) - {layout.CODEBOOK}):
-            raise HemicycleError(f"{store.root} is not a study, and its {taken[0]} would be in the way. Choose another --out.")
+            raise HemicycleError(
+                f"{store.root} is not a study, and its {taken[0]} would be in the way. Choose another --out."
+            )
         store.put(layout.MARK, b"This folder is a hemicycle study. Open it with `hemicycle status`.\n")
     with lease(store), Engine(store, reporter, master) as engine:
         stored = latest_manifest(store)

@@ -18,5 +18,7 @@ def build(work: Work) -> Built:
 
 def _write(out: Writer, study: Study) -> dict[str, Any]:
     page = render(study).encode()
-    out.write("page", pa.table({"html": pa.array([page], pa.large_binary())}), use_dictionary=False, write_statistics=False)
+    out.write(
+        "page", pa.table({"html": pa.array([page], pa.large_binary())}), use_dictionary=False, write_statistics=False
+    )
     return {"bytes": len(page)}

@@ -38,11 +38,21 @@ def _recurrence(work: Work, model: str) -> Iterator[tuple[Any, ...]]:
     k = len(topics["topic_id"])
     changes = [{"seed": settings.seed + 1 + number, f"{stage}.k": k} for number in range(settings.robustness.seeds)]
     changes += [{f"{stage}.k": max(2, round(k * factor))} for factor in settings.robustness.k_factors]
-    matches = [match_topics(topics["terms"], work.variant(stage, each).stored_of(stage, "topics")["terms"].to_pylist()) for each in changes]
+    matches = [
+        match_topics(topics["terms"], work.variant(stage, each).stored_of(stage, "topics")["terms"].to_pylist())
+        for each in changes
+    ]
     for number, topic in enumerate(topics["topic_id"]):
         overlaps = [match[number][1] for match in matches if number in match]
         if topic not in work.study().codebook["merges"]:
-            yield model, topic, len(changes), len(overlaps), len(overlaps) / len(changes), np.mean(overlaps) if overlaps else None
+            yield (
+                model,
+                topic,
+                len(changes),
+                len(overlaps),
+                len(overlaps) / len(changes),
+                np.mean(overlaps) if overlaps else None,
+            )
 
 
 def _homophily_checks(work: Work) -> Iterator[tuple[Any, ...]]:
@@ -58,11 +68,16 @@ def _homophily_checks(work: Work) -> Iterator[tuple[Any, ...]]:
         networks = [
             (threshold, network)
             for threshold in settings.robustness.thresholds
-            for network in interests(tallies, settings.networks.model_copy(update={"shares": shares, "threshold": threshold}))
+            for network in interests(
+                tallies, settings.networks.model_copy(update={"shares": shares, "threshold": threshold})
+            )
         ]
         graphs = project(work.engine.spark, [network.shares for _, network in networks], components=False)
         for (threshold, network), graph in zip(networks, graphs, strict=True):
-            adjacency, parties = adjacency_of(len(network.members), graph.member_edges), network.members["party"].tolist()
+            adjacency, parties = (
+                adjacency_of(len(network.members), graph.member_edges),
+                network.members["party"].tolist(),
+            )
             tests = settings.networks.rewirings, settings.networks.permutations
             found = homophily(adjacency, parties, *tests, seed_of(settings.seed, network.model, network.term))
             topics = np.count_nonzero(network.shares) / len(network.members)

@@ -1,7 +1,7 @@
 """Spark NLP as the text engine. It finds each token's lemma and tag, and the `text` stage's own tasks do the rest."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -23,7 +23,9 @@ def annotate(work: Work, contents: list[str], windows: list[pa.Table]) -> list[O
     how = work.settings.sparknlp.model_dump(), work.settings.text.nouns_only
     folders = [f"{DATA}/annotated/{key_of(content, how)}" for content in contents]
     outputs = [work.store.find(folder) for folder in folders]
-    if missing := [(folder, window) for folder, window, output in zip(folders, windows, outputs, strict=True) if not output]:
+    if missing := [
+        (folder, window) for folder, window, output in zip(folders, windows, outputs, strict=True) if not output
+    ]:
         made = _annotate(work, missing)
         outputs = [output or made[folder] for folder, output in zip(folders, outputs, strict=True)]
     return [output for output in outputs if output]
@@ -35,12 +37,12 @@ def _annotate(work: Work, windows: list[tuple[str, pa.Table]]) -> dict[str, Outp
 
     spark, store = work.engine.spark, work.store
 
-    def load(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def load(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for folder, speeches in (windows[number] for batch in batches for number in batch["id"].to_pylist()):
             texts = without_notes(read_texts(store, speeches)).cast(pa.string())
             yield pa.record_batch({"folder": pa.repeat(folder, len(texts)), "text": texts})
 
-    def keep(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
+    def keep(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         output = _write(store, pa.Table.from_batches(list(batches)))
         yield pa.record_batch({"receipt": [json.dumps(vars(output))]})
 
@@ -48,7 +50,9 @@ def _annotate(work: Work, windows: list[tuple[str, pa.Table]]) -> dict[str, Outp
     for step in _steps(work, frame):
         frame = step.transform(frame)
     tags = F.col("tag.result") if work.settings.text.nouns_only else F.array_repeat(F.lit(""), F.size("token"))
-    results = frame.select("folder", F.col("token.result").alias("form"), F.col("lemma.result").alias("lemma"), tags.alias("tag"))
+    results = frame.select(
+        "folder", F.col("token.result").alias("form"), F.col("lemma.result").alias("lemma"), tags.alias("tag")
+    )
     outputs = [Output(**json.loads(row.receipt)) for row in results.mapInArrow(keep, "receipt string").collect()]
     return {output.folder: output for output in outputs}
 
@@ -92,6 +96,8 @@ def _write(store: Store, table: pa.Table) -> Output:
     tokens = pa.LargeListArray.from_arrays(starts, np.arange(len(analyses), dtype=np.int32)).take(triples.indices)
     speeches = pa.LargeListArray.from_arrays(tokens.offsets.to_numpy()[forms.offsets.to_numpy()], tokens.flatten())
     out = Writer(store, table["folder"][0].as_py())
-    out.write("analyses", pa.Table.from_pylist(analyses, pa.schema(dict.fromkeys(("form", "lemma", "tag"), pa.string()))))
+    out.write(
+        "analyses", pa.Table.from_pylist(analyses, pa.schema(dict.fromkeys(("form", "lemma", "tag"), pa.string())))
+    )
     out.write("annotated", pa.table({"analyses": speeches}))
     return out.close()

@@ -21,21 +21,26 @@ from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Output, Writer
 from hemicycle.store.texts import read_texts
 
-_WHO = ["year", "term", "speaker_id", "speaker", "party"]
+_WHO = ["year", "term", "speaker_id", "speaker", "party", "role"]
 _LEADING = 3  # speeches and debates, for each topic and window
 
 
 def build(work: Work) -> Built:
     speeches = work.store.read(work.stages["text"].outputs[-1].path("speeches")).filter(pc.field("excluded") == "")
-    speeches = speeches.drop_columns(["role", "language", "excluded", "folder", "delivery"])
+    speeches = speeches.drop_columns(["language", "excluded", "folder", "delivery"])
     places = speeches["window"].to_pandas().groupby(speeches["window"].to_pandas()).indices
     words = {
-        row["topic_id"]: row["terms"] for stage in MODEL_STAGES.values() for row in work.read(stage, "topics").to_pylist()
+        row["topic_id"]: row["terms"]
+        for stage in MODEL_STAGES.values()
+        for row in work.read(stage, "topics").to_pylist()
     }
     tasks = []
     for window in work.windows():
         own = speeches.take(places[window]).sort_by("speech_id")
-        parts = {model: work.output(stage, work.stages[stage].facts["windows"][window]) for model, stage in MODEL_STAGES.items()}
+        parts = {
+            model: work.output(stage, work.stages[stage].facts["windows"][window])
+            for model, stage in MODEL_STAGES.items()
+        }
         terms = {topic: words[topic] for part in parts.values() for topic in part.facts["words"]}
         described = [own[name].cast(pa.string()).to_pylist() for name in ("date", *_WHO[1:], "debate", "source")]
         key = key_of(STAGES["tallies"].version, window, [part.folder for part in parts.values()], terms, described)
@@ -54,11 +59,17 @@ def build(work: Work) -> Built:
 def _groups(columns: list[pa.ChunkedArray]) -> tuple[sparse.csr_array, np.ndarray]:
     """A matrix that sums the speeches of each distinct row of `columns`, and the first speech of each."""
     numbers: dict[tuple[Any, ...], int] = {}
-    group = np.array([numbers.setdefault(row, len(numbers)) for row in zip(*(each.to_pylist() for each in columns), strict=True)])
-    return sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))), np.unique(group, return_index=True)[1]
+    group = np.array(
+        [numbers.setdefault(row, len(numbers)) for row in zip(*(each.to_pylist() for each in columns), strict=True)]
+    )
+    return sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))), np.unique(group, return_index=True)[
+        1
+    ]
 
 
-def _tally(out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output], terms: dict[str, list[str]]) -> dict[str, Any]:
+def _tally(
+    out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output], terms: dict[str, list[str]]
+) -> dict[str, Any]:
     speeches = speeches.append_column("year", pc.year(speeches["date"]).cast(pa.string()))
     lengths = speeches["n_words"].to_numpy()
     by_member, members = _groups([speeches[name] for name in _WHO])
@@ -70,7 +81,7 @@ def _tally(out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output
     out.write("exposure", pa.table({name: who[name] for name in who.column_names} | exposure))
 
     facts: dict[str, Any] = {"window": window, "days": by_day.shape[0]}
-    leading, loudest = [], []
+    leading, loudest, speakers = [], [], speeches["speaker_id"].to_pylist()
     for model, part in parts.items():
         ids = list(part.facts["words"])
         weights, is_main = _weights(out, part, speeches, ids)
@@ -85,12 +96,31 @@ def _tally(out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output
         facts[model] = dict(zip(ids, np.transpose(divergence_sums(by_day @ words)).tolist(), strict=True))
         clarity = weights * np.sqrt(np.minimum(lengths, 400))[:, None]  # a one-line speech is easily all one topic
         for column, topic in enumerate(ids):
-            leading += [(topic, row, weights[row, column], clarity[row, column]) for row in leading_words(clarity[:, column], _LEADING)]
-            loudest += [(topic, debates[row], of_debates[row, column]) for row in leading_words(of_debates[:, column], _LEADING)]
+            leading += [
+                (topic, row, weights[row, column], clarity[row, column])
+                for row in _of_distinct(speakers, clarity[:, column])
+            ]
+            loudest += [
+                (topic, debates[row], of_debates[row, column]) for row in leading_words(of_debates[:, column], _LEADING)
+            ]
     out.write("leading_speeches", _leading_speeches(out, speeches, leading, terms))
-    topics, rows, sizes = zip(*loudest, strict=True)
-    out.write("leading_debates", speeches.select(["window", "year", "debate"]).take(list(rows)).append_column("topic_id", [topics]).append_column("words", [sizes]))
+    topics, firsts, sizes = zip(*loudest, strict=True)
+    out.write(
+        "leading_debates",
+        speeches.select(["window", "year", "debate"])
+        .take(list(firsts))
+        .append_column("topic_id", [topics])
+        .append_column("words", [sizes]),
+    )
     return facts
+
+
+def _of_distinct(speakers: list[str | None], clarity: np.ndarray) -> list[int]:
+    """The clearest speeches, no two by one member."""
+    firsts: dict[str | int, int] = {}
+    for row in leading_words(clarity, 10 * _LEADING).tolist():
+        firsts.setdefault(speakers[row] or row, row)
+    return list(firsts.values())[:_LEADING]
 
 
 def _weights(out: Writer, part: Output, speeches: pa.Table, ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -102,10 +132,17 @@ def _weights(out: Writer, part: Output, speeches: pa.Table, ids: list[str]) -> t
     return weights, is_main
 
 
-def _leading_speeches(out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: dict[str, list[str]]) -> pa.Table:
+def _leading_speeches(
+    out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: dict[str, list[str]]
+) -> pa.Table:
     topics, rows, weights, clarity = zip(*leading, strict=True)
     found = speeches.take(list(rows))
     patterns = {topic: word_pattern(words) for topic, words in terms.items()}
-    excerpts = [excerpt(text, patterns[topic]) for text, topic in zip(read_texts(out.store, found).to_pylist(), topics, strict=True)]
-    shown = {name: found[name] for name in ("window", "year", "speech_id", "date", "speaker", "party", "debate", "source")}
+    excerpts = [
+        excerpt(text, patterns[topic])
+        for text, topic in zip(read_texts(out.store, found).to_pylist(), topics, strict=True)
+    ]
+    shown = {
+        name: found[name] for name in ("window", "year", "speech_id", "date", "speaker", "party", "debate", "source")
+    }
     return pa.table(shown | {"topic_id": topics, "weight": weights, "clarity": clarity, "excerpt": excerpts})

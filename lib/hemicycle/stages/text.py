@@ -50,7 +50,9 @@ def build(work: Work) -> Built:
 
     places = np.concatenate([rows.index for rows in windows.values()] or [np.empty(0, int)])
     if outputs:
-        speeches.loc[places, ["language", "excluded"]] = work.store.read_table(outputs, "verdicts").to_pandas().to_numpy()
+        speeches.loc[places, ["language", "excluded"]] = (
+            work.store.read_table(outputs, "verdicts").to_pandas().to_numpy()
+        )
     fitted = {window: output for window, output in zip(windows, outputs, strict=True) if output.facts["speeches"]}
     reasons = speeches["excluded"].value_counts().to_dict()
     used = reasons.pop("", 0)
@@ -91,11 +93,15 @@ def _in_order(speeches: pd.DataFrame) -> dict[str, pd.DataFrame]:
     rows = speeches[speeches["excluded"] == ""].sort_values(["date", "text_hash", "speech_id"])
     windows = dict(list(rows.groupby("window")))
     first_days = {window: each["date"].iat[0] or dt.date.max for window, each in windows.items()}
-    return {window: windows[window] for window in sorted(windows, key=lambda name: (first_days[name], natural_order(name)))}
+    return {
+        window: windows[window] for window in sorted(windows, key=lambda name: (first_days[name], natural_order(name)))
+    }
 
 
 def _content(rows: pd.DataFrame) -> str:
-    return key_of(rows["speech_id"].tolist(), rows["text_hash"].to_numpy().tobytes(), rows["language"].fillna("").tolist())
+    return key_of(
+        rows["speech_id"].tolist(), rows["text_hash"].to_numpy().tobytes(), rows["language"].fillna("").tolist()
+    )
 
 
 def _annotated(work: Work, windows: dict[str, pd.DataFrame], tables: list[pa.Table]) -> list[Output] | list[None]:
@@ -109,7 +115,7 @@ def _annotated(work: Work, windows: dict[str, pd.DataFrame], tables: list[pa.Tab
 def _write(out: Writer, speeches: pd.DataFrame, fitted: dict[str, Output], length: str) -> None:
     out.write("speeches", as_table(speeches, STORED_SPEECHES))
     days = speeches["date"].dropna()
-    first, last = (days.min(), days.max()) if len(days) else (None, None)
+    first, last = days.min(), days.max()
     used = speeches[speeches["excluded"] == ""].groupby("window")
     rows = []
     for window, output in fitted.items():

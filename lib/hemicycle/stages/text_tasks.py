@@ -60,7 +60,10 @@ def tokenise(
     tokens = tokens.select(has_words)
     used = speeches.filter(excluded == "").select(["speech_id", "n_words"])
     out.write("tokens", used.append_column("words", tokens.as_lists()), compression="lz4", use_dictionary=False)
-    out.write("vocabulary", pa.table({"word": tokens.words, "speeches": np.bincount(counts.indices), "tokens": counts.sum(axis=0)}))
+    out.write(
+        "vocabulary",
+        pa.table({"word": tokens.words, "speeches": np.bincount(counts.indices), "tokens": counts.sum(axis=0)}),
+    )
     digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), min_df)
     sizes = {"speeches": len(used), "tokens": len(tokens.ids), "words": int(frequent.sum())}
     return sizes | {"min_df": min_df, "digest": digest}

@@ -14,7 +14,10 @@ def write_topic_map(before: Study, after: Study) -> Output | None:
     for model, stage in MODEL_STAGES.items():
         if stage in before.stages and stage in after.stages:
             old, new = (study.stored_of(stage, "topics").to_pydict() for study in (before, after))
-            pairs = {one: (new["topic_id"][other], overlap) for one, (other, overlap) in match_topics(old["terms"], new["terms"]).items()}
+            pairs = {
+                one: (new["topic_id"][other], overlap)
+                for one, (other, overlap) in match_topics(old["terms"], new["terms"]).items()
+            }
             rows += [(model, topic, *pairs.get(number, (None, None))) for number, topic in enumerate(old["topic_id"])]
             taken = {topic for topic, _ in pairs.values()}
             rows += [(model, None, topic, None) for topic in new["topic_id"] if topic not in taken]

@@ -30,5 +30,10 @@ def _write(out: Writer, study: Study, period: str) -> dict[str, Any]:
     for name, counts in zip(("member_words", "party_words"), word_counts(exposure), strict=True):
         out.write(name, as_table(counts, SCHEMAS[name]))
     parties = len(set(table["party"]) - {HOUSE})
-    summary = f"{table['period'].nunique()} periods, for the house" + (f" and {parties} parties" if parties else "; the corpus names no parties")
-    return {"summary": summary + ("" if exposure["speaker_id"].notna().any() else "; no intervals, since it names no speakers")}
+    summary = f"{table['period'].nunique()} periods, for the house" + (
+        f" and {parties} parties" if parties else "; the corpus names no parties"
+    )
+    return {
+        "summary": summary
+        + ("" if exposure["speaker_id"].notna().any() else "; no intervals, since it names no speakers")
+    }

@@ -24,9 +24,7 @@ def vectors_task(windows: list[Output], settings: Vectors, seed: int) -> Task:
 
 
 def read_vectors(store: Store, output: Output) -> WordVectors:
-    table = store.read(output.path("vectors"))
-    values = table["vector"].combine_chunks().flatten().to_numpy()
-    return WordVectors(table["word"].to_pylist(), values.reshape(len(table), -1))
+    return WordVectors.of_table(store.read(output.path("vectors")))
 
 
 def _train(out: Writer, windows: list[Output], share: float, dimensions: int, epochs: int, seed: int) -> None:

@@ -122,7 +122,10 @@ class Store:
                 info = self.fs.info(self.locate(path))
                 if info["size"] != size or not self.is_local:
                     return info["size"] == size
-                if not thorough and info["mtime"] <= self.fs.info(self.locate(f"{output.folder}/receipt.json"))["mtime"]:
+                if (
+                    not thorough
+                    and info["mtime"] <= self.fs.info(self.locate(f"{output.folder}/receipt.json"))["mtime"]
+                ):
                     return True
                 return zlib.crc32(self.get(path)) == crc
             except FileNotFoundError:

@@ -51,7 +51,11 @@ class Manifest:
 
     def folders(self) -> set[str]:
         given = {folder for delivery in self.history for folder in delivery.given.values()}
-        return given | ({self.topic_map.folder} if self.topic_map else set()) | {output.folder for stage in self.stages.values() for output in stage.outputs}
+        return (
+            given
+            | ({self.topic_map.folder} if self.topic_map else set())
+            | {output.folder for stage in self.stages.values() for output in stage.outputs}
+        )
 
 
 def read_given(store: Store, history: list[Delivery], kind: str) -> list[dict[str, Any]]:
@@ -116,4 +120,4 @@ def _parse(fields: dict[str, Any]) -> Manifest:
         for name, stage in fields["stages"].items()
     }
     topic_map = fields["topic_map"] and Output(**fields["topic_map"])
-    return Manifest(**fields | {"history": history, "stages": stages, "topic_map": topic_map})
+    return replace(Manifest(**fields), history=history, stages=stages, topic_map=topic_map)

@@ -33,11 +33,15 @@ SCHEMAS = {
     "topic_words": _schema("model topic_id window word weight:float"),
     "speech_topics": _schema("model speech_id topic_id weight:float is_main:bool"),
     "topic_map": _schema("model old_topic_id new_topic_id overlap:float"),
-    "trends": _schema("model topic_id period party share:float low:float high:float present:bool speeches:int words:float"),
+    "trends": _schema(
+        "model topic_id period party share:float low:float high:float present:bool speeches:int words:float"
+    ),
     "member_words": _schema("term speaker_id speaker party speeches:int words:int"),
     "party_words": _schema("term party members:int speeches:int words:int"),
     "links": _schema("model term speaker_id topic_id share:float"),
-    "members": _schema("model term speaker_id speaker party words:int degree:int community:int component:int topics:int"),
+    "members": _schema(
+        "model term speaker_id speaker party words:int degree:int community:int component:int topics:int"
+    ),
     "edges": _schema("model term source target weight:int"),
     "topic_edges": _schema("model term source target weight:int"),
     "networks": _schema(
@@ -50,11 +54,18 @@ SCHEMAS = {
     "lifetimes": _schema("topic_id first last windows:int mean_match:float"),
     "lineage": _schema("topic_id event window other_topic_id similarity:float"),
     "bursts": _schema("model topic_id period share:float baseline:float terms:list debates:list parties:list moved"),
-    "panel": _schema("model topic_id term speaker_id speaker party speeches:int words:float all_speeches:int all_words:int"),
+    "panel": _schema(
+        "model topic_id term speaker_id speaker party speeches:int words:float all_speeches:int all_words:int"
+    ),
     "contest": _schema("window k:int model tc_w2v:float npmi:float diversity:float"),
     "robustness": _schema("model topic_id refits:int found:int recurrence:float overlap:float"),
-    "homophily_checks": _schema("model documents shares threshold:float term topics_a_member:float homophily:float p_value:float"),
-    "regression": _schema("model topic_id variable level reference coefficient:float se:float ratio:float low:float high:float p_value:float"),
+    "homophily_checks": _schema(
+        "model documents shares threshold:float term topics_a_member:float homophily:float p_value:float"
+    ),
+    "regression": _schema(
+        "model topic_id variable level reference coefficient:float se:float ratio:float low:float high:float "
+        "p_value:float"
+    ),
 }
 
 
@@ -64,5 +75,8 @@ def as_table(rows: Any, schema: pa.Schema) -> pa.Table:
         columns = [rows[name] for name in schema.names]
     else:
         columns = list(zip(*rows, strict=True)) or [()] * len(schema)
-    arrays = [pa.array(values if len(values) else [], field.type, from_pandas=True) for values, field in zip(columns, schema, strict=True)]
+    arrays = [
+        pa.array(values if len(values) else [], field.type, from_pandas=True)
+        for values, field in zip(columns, schema, strict=True)
+    ]
     return pa.table(arrays, schema=schema)

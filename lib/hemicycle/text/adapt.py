@@ -20,7 +20,10 @@ def window_length(speeches: pd.DataFrame) -> str:
         return "folder" if speeches["folder"].notna().any() else "none"
     if all((day.month, day.day) == (1, 1) for day in days.index):
         return "year"
-    sizes = {length: days.groupby([period_of(day, length) for day in days.index]).sum() for length in ("month", "quarter", "year")}
+    sizes = {
+        length: days.groupby([period_of(day, length) for day in days.index]).sum()
+        for length in ("month", "quarter", "year")
+    }
     choices = ["month", "quarter"] if len(sizes["quarter"]) <= 2 else ["quarter", "year"]
     fitting = [length for length in choices if sizes[length].median() >= _FULL_WINDOW]
     return fitting[0] if fitting else next((each for each in choices if sizes[each].median() >= 20), "none")

@@ -69,7 +69,10 @@ def joined(streams: Sequence[Stream]) -> Stream:
     if len(streams) == 1:
         return streams[0]
     numbers: dict[str, int] = {}
-    ids = [np.array([numbers.setdefault(word, len(numbers)) for word in each.words], np.int32)[each.ids] for each in streams]
+    ids = [
+        np.array([numbers.setdefault(word, len(numbers)) for word in each.words], np.int32)[each.ids]
+        for each in streams
+    ]
     lengths = np.concatenate([np.diff(each.offsets) for each in streams])
     return Stream(list(numbers), np.concatenate(ids), np.append(0, np.cumsum(lengths)))
 

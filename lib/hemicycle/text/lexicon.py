@@ -12,7 +12,7 @@ from hemicycle.text.stop_words import forms_of_address, languages_by_word, stop_
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs"}
 # Plurals that mean something else than their singular, and abbreviations that look like stop words.
 _ENGLISH = {
-    **{word: word for word in "media rights arms goods customs aids data united left".split()},
+    **{word: word for word in ["media", "rights", "arms", "goods", "customs", "aids", "data", "united", "left"]},
     "states": "state",
     "US": "usa",
     "WHO": "WHO",

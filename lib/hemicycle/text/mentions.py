@@ -11,9 +11,9 @@ from hemicycle.text.lexicon import Lexicon, plain
 
 _TITLES = (
     "mr mrs ms miss dr sir dame hon commissioner minister president deputy senator lord baroness herr herrn frau "
-    "kollege kollegen kollegin abgeordneter abgeordnete abgeordneten monsieur madame mme mevrouw heer señor señora "
-    "signor signora onorevole senhor senhora pan pani".split()
-)
+    "kollege kollegen kollegin abgeordneter abgeordnete abgeordneten monsieur madame mme mevrouw heer señor "
+    "señora signor signora onorevole senhor senhora pan pani"
+).split()
 _OFTEN = 10  # times that a word must stand alone before we judge by how seldom it follows a title
 _SELDOM = 0.1
 
@@ -43,7 +43,9 @@ def find_mentions(forms: Stream, speakers: Iterable[str], lexicon: Lexicon) -> n
     titled = is_title[forms.ids[places - 1]] & (places > 0)
     named = capital & (titled | np.append(paired, False)[: len(places)] | np.append(False, paired)[: len(places)])
 
-    in_names, alone, in_lower = (np.bincount(part[mask], minlength=len(parts)) for mask in (named, capital & ~named, ~capital))
+    in_names, alone, in_lower = (
+        np.bincount(part[mask], minlength=len(parts)) for mask in (named, capital & ~named, ~capital)
+    )
     is_surname = np.zeros(len(parts), bool)
     is_surname[[parts[each] for name in names for each in name[1:] or name]] = True
     is_surname &= (in_lower == 0) & ((alone < _OFTEN) | (in_names >= _SELDOM * alone))

@@ -18,7 +18,10 @@ def to_tokens(
 ) -> Stream:
     """Lemmas, less stop words and speakers' names. `words` is each form's, where another engine has found it."""
     if words is None:
-        words = [lexicon.word(form) if used else None for form, used in zip(forms.words, forms.in_use().tolist(), strict=True)]
+        words = [
+            lexicon.word(form) if used else None
+            for form, used in zip(forms.words, forms.in_use().tolist(), strict=True)
+        ]
     words = list(words)
     ids, kept = forms.ids.copy(), ~find_mentions(forms, speakers, lexicon)
     if phrases:

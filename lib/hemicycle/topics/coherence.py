@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 
 TOP_WORDS = 10
 _NPMI_FLOOR = 1e-12  # for pairs that never meet
@@ -19,6 +20,20 @@ class WordVectors:
         self.numbers = {word: number for number, word in enumerate(words)}
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
         self.vectors = vectors / np.where(lengths > 0, lengths, 1)
+
+    @classmethod
+    def of_table(cls, table: pa.Table) -> "WordVectors":
+        values = table["vector"].combine_chunks().flatten().to_numpy()
+        return cls(table["word"].to_pylist(), values.reshape(len(table), table["vector"].type.list_size))
+
+    def centre(self, words: Sequence[str], weights: Sequence[float]) -> np.ndarray:
+        """The weighted mean of the vectors that there are."""
+        known = [
+            (self.numbers[word], weight) for word, weight in zip(words, weights, strict=True) if word in self.numbers
+        ]
+        return sum((weight * self.vectors[number] for number, weight in known), np.zeros(self.vectors.shape[1])) / sum(
+            weights
+        )
 
     def coherence(self, words: Sequence[str]) -> float:
         """The mean cosine over the distinct pairs of the first ten words.
@@ -35,7 +50,7 @@ class WordVectors:
 
     def coverage(self, topics: Iterable[Sequence[str]]) -> float:
         """The share of the topics' top words that have a vector."""
-        return float(np.mean([word in self.numbers for words in topics for word in words[:TOP_WORDS]] or [0]))
+        return float(np.mean([word in self.numbers for words in topics for word in words[:TOP_WORDS]] or [False]))
 
 
 def usual_epochs(tokens: int) -> int:
@@ -55,7 +70,7 @@ def train_vectors(lines: Iterable[str], dimensions: int, epochs: int, seed: int)
     return model.wv.index_to_key, model.wv.vectors
 
 
-def npmi(presence: Any, topic: Sequence[int]) -> float:
+def npmi(presence: Any, topic: np.ndarray) -> float:
     """The mean normalised pointwise mutual information of a topic's pairs of words, with a speech as the window.
 
     `presence` is sparse, (speeches, words), with a one where the speech has the word.
@@ -68,6 +83,6 @@ def npmi(presence: Any, topic: Sequence[int]) -> float:
     return float(scores.mean()) if len(scores) else -1.0
 
 
-def diversity(topics: Sequence[Sequence[Any]]) -> float:
+def diversity(topics: Sequence[np.ndarray]) -> float:
     """The share of the topics' top words that are distinct."""
     return len({word for words in topics for word in words}) / sum(map(len, topics))

@@ -56,7 +56,12 @@ class NMF(_TopicModel):
     """
 
     def __init__(
-        self, n_components: int = 10, *, tol: float = nmf.TOLERANCE, max_iter: int = nmf.MAX_ITERATIONS, random_state: Any = 0
+        self,
+        n_components: int = 10,
+        *,
+        tol: float = nmf.TOLERANCE,
+        max_iter: int = nmf.MAX_ITERATIONS,
+        random_state: Any = 0,
     ) -> None:
         self.n_components, self.tol, self.max_iter, self.random_state = n_components, tol, max_iter, random_state
 

@@ -136,8 +136,10 @@ def histogram(counts: np.ndarray, k: int, top: int) -> np.ndarray:
 
 
 @njit(cache=True, nogil=True)
-def score(indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, by_word: np.ndarray, alpha: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's and each word's expected tokens in each topic, by CVB0 (Asuncion et al. 2009). No chance is involved.
+def score(
+    indptr: np.ndarray, indices: np.ndarray, data: np.ndarray, by_word: np.ndarray, alpha: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Each document's and each word's expected tokens in each topic, by CVB0 (Asuncion et al. 2009): no chance.
 
     `by_word` is each word's probability under each topic, (words, padded k).
     """

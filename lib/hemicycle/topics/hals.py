@@ -38,7 +38,7 @@ def update(
         block_loss = np.float32(0)
         for _ in range(sweeps):
             block_loss = _sweep(tile, gram, blocks, block * padded * BLOCK, k)
-        loss += block_loss
+        loss += float(block_loss)
     return loss
 
 
@@ -72,7 +72,9 @@ def _multiply(
 
 
 @njit(inline="always")
-def _less_topics(rest: tuple, gram: np.ndarray, topic: int, start: int, stop: int, blocks: np.ndarray, base: int) -> tuple:
+def _less_topics(
+    rest: tuple, gram: np.ndarray, topic: int, start: int, stop: int, blocks: np.ndarray, base: int
+) -> tuple:
     """`rest` less what topics `start` to `stop` already explain."""
     a, b, c, d = rest
     for each in range(start, stop):
@@ -90,7 +92,12 @@ def _sweep(products: np.ndarray, gram: np.ndarray, blocks: np.ndarray, base: int
     loss, zero = spread(0), spread(0)
     for topic in range(k):
         at = topic * BLOCK
-        own = load(products, at), load(products, at + LANES), load(products, at + 2 * LANES), load(products, at + 3 * LANES)
+        own = (
+            load(products, at),
+            load(products, at + LANES),
+            load(products, at + 2 * LANES),
+            load(products, at + 3 * LANES),
+        )
         later = _less_topics((zero, zero, zero, zero), gram, topic, topic + 1, k, blocks, base)
         earlier = _less_topics(own, gram, topic, 0, topic, blocks, base)
         size = gram[topic, topic]

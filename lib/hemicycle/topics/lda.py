@@ -51,6 +51,8 @@ class Model:
 class Sampler:
     """The state of the chain. `parts` is called twice, so that only one part need be in memory at a time."""
 
+    totals: np.ndarray  # each topic's tokens
+
     def __init__(
         self,
         parts: Callable[[], Iterable[Part]],
@@ -74,7 +76,10 @@ class Sampler:
         self.tokens, self.topics = np.empty((self.edges[-1], 2), np.int32), np.empty(self.edges[-1], np.uint16)
         self._fill(parts(), word_bands, document_bands, self.edges[:-1].reshape(bands, bands).copy())
 
-        self.by_document, self.by_word = aligned_zeros(len(lengths), _padded(k)), aligned_zeros(len(frequencies), _padded(k))
+        self.by_document, self.by_word = (
+            aligned_zeros(len(lengths), _padded(k)),
+            aligned_zeros(len(frequencies), _padded(k)),
+        )
         self._start()
         self.lengths = np.unique(self.by_document.sum(axis=1, dtype=np.float64), return_counts=True)
 
@@ -97,7 +102,9 @@ class Sampler:
             change = np.zeros(self.k, np.int64)
             for cell in cells:
                 totals = self.totals.copy()
-                gibbs.sample_cell(*self._cell(cell), self.by_document, self.by_word, totals, alpha, self.beta, states[cell])
+                gibbs.sample_cell(
+                    *self._cell(cell), self.by_document, self.by_word, totals, alpha, self.beta, states[cell]
+                )
                 change += totals - self.totals
             return change
 
@@ -142,10 +149,14 @@ class Sampler:
     def _state(self) -> list[np.ndarray]:
         return [self.tokens, self.topics, self.by_document, self.by_word, self.totals]
 
-    def _fill(self, parts: Iterable[Part], word_bands: np.ndarray, document_bands: np.ndarray, places: np.ndarray) -> None:
+    def _fill(
+        self, parts: Iterable[Part], word_bands: np.ndarray, document_bands: np.ndarray, places: np.ndarray
+    ) -> None:
         for part in parts:
             rows = np.append(self.rows, -1)[part.words]
-            gibbs.fill_cells(part.offsets, part.ids, part.documents, rows, word_bands, document_bands, places, self.tokens)
+            gibbs.fill_cells(
+                part.offsets, part.ids, part.documents, rows, word_bands, document_bands, places, self.tokens
+            )
 
     def _states(self) -> np.ndarray:
         return self.random.integers(2**64, size=self.bands**2, dtype=np.uint64)

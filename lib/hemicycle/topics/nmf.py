@@ -56,7 +56,7 @@ def weights(X: Any, H: np.ndarray) -> np.ndarray:
     """The W ≥ 0 that brings WH closest to X. Each row depends on its own row of X alone."""
     rows, scale = _scaled_rows(X)
     W = _Factor(np.zeros((rows.shape[0], len(H)), np.float32))
-    W.update(rows, _Factor(H.T), 8 * _SETTLING_SWEEPS)
+    W.update(rows, _Factor(H.T), 4 * _SETTLING_SWEEPS)
     return W.values() * scale
 
 

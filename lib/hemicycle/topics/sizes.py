@@ -12,7 +12,7 @@ def window_k(speeches: int) -> tuple[int, int]:
 
 
 def dynamic_k(window_ks: list[int]) -> tuple[int, int]:
-    """From about as many topics as one window has. Coherence is nearly flat in k, so the range does much of the choosing."""
+    """From about as many topics as one window has. Coherence is nearly flat in k, so the range matters."""
     total, usual = sum(window_ks), int(np.median(window_ks))
     if len(window_ks) == 1:
         return total, total

@@ -90,7 +90,9 @@ const views = {
       ...rows("robustness", own).map((each) => `came back in ${each.found} of ${each.refits} refits`),
     ]);
     options($("period"), [["", "All"], ...study.periods.map((each) => [each, each])], state.period);
-    const speeches = rows("excerpts", state.period ? { ...own, period: state.period } : own).slice(0, 3);
+    const speeches = rows("excerpts", state.period ? { ...own, period: state.period } : own)
+      .filter((each, at, all) => !each.speaker || all.findIndex((other) => other.speaker === each.speaker) === at)
+      .slice(0, 3);
     $("excerpts").replaceChildren(
       ...speeches.map((speech) => {
         const quote = $("excerpt").content.cloneNode(true);
@@ -158,13 +160,14 @@ async function draw(place) {
 
   const spec = { ...structuredClone(figure.spec), datasets: { ...figure.spec.datasets, rows: data } };
   if (spec.facet) {
-    spec.columns = Math.max(1, Math.floor(width / 290));
+    spec.columns = Math.max(1, Math.floor(width / 270));
     spec.spec.width = Math.min(340, width / spec.columns - (spec.spec.height?.step ? 130 : 62));
   } else {
-    Object.assign(spec, { width, autosize: { type: "fit-x", contains: "padding" } }, spec.usermeta?.square && { height: width });
+    Object.assign(spec, { width }, spec.usermeta?.square && { height: width });
   }
   spec.config.axis.labelLimit = Math.min(240, 0.42 * width);
-  const { view } = await vegaEmbed(place, spec, { actions: false, renderer: "svg", logLevel: 1 });
+  const patch = (compiled) => (spec.facet ? compiled : { ...compiled, autosize: { type: "fit-x", contains: "padding" } });
+  const { view } = await vegaEmbed(place, spec, { actions: false, renderer: "svg", patch });
   drawn.get(place).view = view;
   view.addEventListener("click", (_, item) => {
     const { topic_id, period, speaker_id } = item?.datum ?? {};

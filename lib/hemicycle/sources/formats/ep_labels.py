@@ -12,8 +12,9 @@ from hemicycle.sources.turns import Role, Turn
 
 _TERM_STARTS = [
     dt.date.fromisoformat(day)
-    for day in "1979-07-17 1984-07-24 1989-07-25 1994-07-19 1999-07-20 2004-07-20 2009-07-14 2014-07-01 "
-    "2019-07-02 2024-07-16".split()
+    for day in (
+        "1979-07-17 1984-07-24 1989-07-25 1994-07-19 1999-07-20 2004-07-20 2009-07-14 2014-07-01 2019-07-02 2024-07-16"
+    ).split()
 ]
 # Each group's abbreviation, and the other spellings that labels give it.
 _SPELLINGS = {

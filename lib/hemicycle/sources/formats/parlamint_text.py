@@ -1,6 +1,7 @@
 """ParlaMint as text: `X.txt` has each turn's id and words, and `X-meta.tsv` the rest. Ids bring them together."""
 
 import re
+from typing import Any
 
 from hemicycle.sources.decoding import decode
 from hemicycle.sources.formats.parlamint import sitting_of
@@ -47,8 +48,9 @@ def read(data: bytes, name: str) -> Record:
         )
     turns = []
     for row in read_rows(data, name, _META):
-        fields = {field: None if row[field] == "-" else row[field] for field in _META.names}
+        fields: dict[str, Any] = {field: None if row[field] == "-" else row[field] for field in _META.names}
         fields["speaker"] = fields["speaker"] and " ".join(reversed(fields["speaker"].split(", ", 1)))
         fields["party"] = fields["party"] and fields["party"].partition(";")[0]
-        turns.append(Turn(None, **fields | {"role": _ROLES.get(row["role"], Role.MEMBER)}))
+        fields["role"] = _ROLES.get(row["role"], Role.MEMBER)
+        turns.append(Turn(None, **fields))
     return Record(turns)
