@@ -161,7 +161,7 @@ def _write(out: Writer, layer: _Layer, chosen: list[dict[str, Any]], parts: list
             )
         )
         if topic:  # a topic's words in a window are those of its window topics, each by its size
-            blend = blends.setdefault((topic_id, row["window"]), Counter())
+            blend = blends.setdefault((topic["topic_id"], row["window"]), Counter())
             blend.update(
                 {word: weight * row["share"] for word, weight in zip(row["words"], row["weights"], strict=True)}
             )

@@ -86,7 +86,8 @@ def project(
 
 def _by_vertex(frame: "DataFrame", vertices: int) -> np.ndarray:
     """The last column as an array, with zero for a vertex that has no row."""
-    rows, values = frame.toPandas(), np.zeros(vertices, np.int64)
+    rows: Any = frame.toPandas()
+    values = np.zeros(vertices, np.int64)
     values[rows["id"]] = rows.iloc[:, -1]
     return values
 

@@ -39,7 +39,7 @@ def to_tokens(
             ids[starts] = len(words)
             words.append("_".join(map(plain, parts)))
     kept &= np.array([word is not None for word in words], bool).take(ids)
-    return Stream(forms.words, ids, forms.offsets).keep(kept).renamed(words)
+    return Stream([*forms.words, *phrases], ids, forms.offsets).keep(kept).renamed(words)
 
 
 def _parts(phrase: str) -> list[str]:

@@ -1,0 +1,7 @@
+"""Runs a study up to its `networks` stage. It takes the arguments of `hemicycle run`."""
+
+import sys
+
+from hemicycle.cli import main
+
+main(["run", *sys.argv[1:], "--until", "networks"])

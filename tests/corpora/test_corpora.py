@@ -1,0 +1,97 @@
+"""Real corpora against their independent counts. These skip where the corpora are absent."""
+
+import io
+import tarfile
+from pathlib import Path
+
+import hemicycle
+import pandas as pd
+import pytest
+from hemicycle.sources.reading import find_reader, head_of
+from sklearn.metrics import normalized_mutual_info_score
+
+
+@pytest.fixture(scope="module")
+def formats(shared):
+    with tarfile.open(shared / "formats/samples.tar.xz") as archive:
+        return {each.name.removeprefix("./"): archive.extractfile(each).read() for each in archive if each.isfile()}
+
+
+def counted(formats, folder):
+    """Each row of the folder's counts.csv, with its file's turns before any are joined."""
+    for row in pd.read_csv(io.BytesIO(formats[f"{folder}/counts.csv"])).itertuples():
+        data = formats[f"{folder}/{row.file}"]
+        yield row, find_reader(head_of(data)).read(data, row.file).turns
+
+
+def test_the_format_samples_match_their_counts(formats):
+    for row, turns in counted(formats, "parlamint"):
+        assert (len(turns), len({turn.speaker_id for turn in turns}), str(turns[0].date)) == (
+            row.u_counted,
+            row.distinct_who,
+            row.date,
+        )
+    for row, turns in counted(formats, "parlparse"):
+        assert (len(turns), len({turn.speaker_id for turn in turns} - {None})) == (
+            row.speech - row.nospeaker,
+            row.distinct_speaker_ids,
+        )
+    for row, turns in counted(formats, "akoma-ntoso"):
+        assert (len(turns), str(turns[0].date)) == (row.speech + row.question, row.date)
+
+
+def test_all_the_samples_are_read_together_and_each_sitting_counts_once(spark, shared, tmp_path):
+    study = hemicycle.run(shared / "formats/samples.tar.xz", tmp_path, until="ingest", quiet=True)
+    assert study.table("problems").query("kind == 'corrupt'")["subject"].tolist() == []
+    replaced = {Path(name).name for name in study.table("speeches").query("excluded == 'duplicate'")["source"]}
+    assert {"AK-dail-2015-11-12.xml", "AK-dail-2015-11-12-v2.xml"} & replaced
+    assert {"ParlaMint-BG_2014-10-29.ana.xml", "ParlaMint-GB_2017-09-07-commons.txt"} <= replaced
+
+
+def test_the_bbc_news_gives_its_five_themes(spark, shared, tmp_path):
+    settings = {"windows.length": "folder", "windows.k": [4, 10], "dynamic.k": 5}
+    study = hemicycle.run(
+        shared / "corpora/bbc-news/sample.zip", tmp_path, settings=settings, until="dynamic", quiet=True
+    )
+    main = study.table("speech_topics").query("is_main")
+    classes = main["speech_id"].str.extract(r"/([a-z]+)_")[0]
+    assert normalized_mutual_info_score(classes, main["topic_id"]) >= 0.72
+    assert pd.crosstab(classes, main["topic_id"]).idxmax().nunique() == 5
+
+
+def test_austria_runs_from_its_archive_with_no_setting(spark, shared, tmp_path):
+    study = hemicycle.run(next(shared.glob("corpora/austria/*.tar.xz")), tmp_path, quiet=True)
+    speeches, counts = study.table("speeches"), pd.read_csv(shared / "corpora/austria/counts.csv", index_col="file")
+    assert (
+        speeches["source"].map(lambda name: Path(name).name).value_counts().to_dict()
+        == counts["speeches_counted"].to_dict()
+    )
+    assert {"schule", "pflege", "landwirtschaft"} <= set(study.table("topics")["terms"].explode())
+    assert {"ÖVP", "SPÖ", "FPÖ", "NEOS", "Grüne"} <= set(study.table("members")["party"])
+    assert set(study.table("networks")["term"]) == {"26", "27"}
+
+
+def test_new_zealands_pages_agree_with_its_table(spark, shared, tmp_path):
+    folder = shared / "corpora/new-zealand"
+    study = hemicycle.run(
+        folder / "hansard-49th.tar.xz", tmp_path, roster=folder / "roster.csv", until="ingest", quiet=True
+    )
+    ours, theirs = (
+        study.table("speeches").query("excluded == ''"),
+        pd.read_parquet(folder / "speeches.parquet").query("not chair"),
+    )
+    theirs["n_words"] = theirs["text"].str.split().str.len()
+    unknown = study.table("problems").query("kind == 'no_party' and turns > 5")["subject"]
+    assert sorted(name.split()[-1] for name in unknown) == ["Carter", "Heuheu", "Mapp", "Power", "Worth"]
+    ours, theirs = (
+        each[(each["n_words"] > 150) & ~each["speaker"].str.lower().isin(unknown.str.lower())]
+        for each in (ours, theirs)
+    )
+    assert len(ours) == pytest.approx(len(theirs), rel=0.02)
+    for party in ("Labour", "National", "Green"):
+        assert ours.query("party == @party")["n_words"].sum() == pytest.approx(
+            theirs.query("party == @party")["n_words"].sum(), rel=0.02
+        )
+    parties = study.table("speeches").groupby(["speaker", "date"])["party"].unique()
+    assert [parties["Chris Carter", day].item() for day in ("2010-07-28", "2010-10-20")] == ["Labour", "Independent"]
+    assert [parties["Hone Harawira", day].item() for day in ("2011-03-08", "2011-07-14")] == ["Independent", "Mana"]

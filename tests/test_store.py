@@ -1,0 +1,97 @@
+import json
+import socket
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
+
+import hemicycle
+import pyarrow as pa
+import pytest
+from hemicycle import HemicycleError
+from hemicycle.store.files import Store, Writer
+from hemicycle.store.lease import lease
+from hemicycle.store.manifest import Manifest, commit, latest_manifest
+from hemicycle.store.schemas import SCHEMAS
+from hemicycle.store.texts import read_texts, write_texts
+from hypothesis import given
+from hypothesis import strategies as st
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(str(tmp_path))
+
+
+def test_a_half_written_manifest_was_never_a_commit(store):
+    commit(store, manifest := Manifest(label="whole"))
+    store.put("manifests/00000002.json", b'{"format": 1, "lab')
+    assert latest_manifest(store).label == "whole"
+    commit(store, manifest)
+    assert latest_manifest(store).number == 3
+
+
+def test_a_writer_that_was_overtaken_cannot_commit(store):
+    commit(store, Manifest())
+    with pytest.raises(HemicycleError, match="Another run"):
+        commit(store, Manifest())
+
+
+def test_a_later_format_is_refused(store):
+    commit(store, Manifest(format=99))
+    with pytest.raises(HemicycleError, match="format 99"):
+        latest_manifest(store)
+
+
+def test_a_second_writer_is_refused_until_the_first_ends(store):
+    with lease(store), pytest.raises(HemicycleError, match="is writing"), lease(store):
+        pass
+    with lease(store):
+        assert len(store.names_in("leases")) == 1
+
+
+def test_a_dead_writers_lease_does_not_block(store):
+    die = "import os, sys; from hemicycle.store import files, lease\nwith lease.lease(files.Store(sys.argv[1])): os._exit(9)"
+    subprocess.run([sys.executable, "-c", die, store.root], check=False)
+    elsewhere = {"host": f"not-{socket.gethostname()}", "pid": 1, "until": time.time() - 1}
+    store.put("leases/elsewhere.json", json.dumps(elsewhere).encode())
+    assert len(store.names_in("leases")) == 2
+    with lease(store):
+        assert len(store.names_in("leases")) == 1
+
+
+def test_a_folder_with_the_users_own_data_is_never_made_a_study(tmp_path):
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/a.csv").write_text("text\nwords\n")
+    with pytest.raises(HemicycleError, match="not a study"):
+        hemicycle.run(tmp_path / "data", tmp_path)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["a.csv", "data"]
+
+
+@given(st.lists(st.tuples(st.integers(0, 1), st.integers(0, 299))))
+def test_any_texts_are_read_back_in_the_order_asked(wanted):
+    out = Writer(Store("memory://texts"), "data/turns/key")
+    files = [write_texts(out, part, pa.array([f"{part}/{row}" for row in range(300)])) for part in (0, 1)]
+    pointers = pa.table(
+        {
+            "text_file": pa.array([files[part] for part, _ in wanted], pa.string()),
+            "text_row": pa.array([row for _, row in wanted], pa.int64()),
+        }
+    )
+    assert read_texts(out.store, pointers).to_pylist() == [f"{part}/{row}" for part, row in wanted]
+
+
+@pytest.mark.parametrize(
+    "archive", sorted((Path(__file__).parent / "studies").glob("*.zip")), ids=lambda path: path.stem
+)
+def test_a_study_of_each_released_format_opens_whole_and_takes_an_update(archive, spark, speeches, tmp_path):
+    zipfile.ZipFile(archive).extractall(tmp_path)
+    study = hemicycle.load(tmp_path)
+    rows = json.loads(archive.with_suffix(".json").read_text())
+    assert {name: len(study.table(name)) for name in rows} == rows
+    assert all(set(SCHEMAS[name].names) <= set(study.table(name)) for name in rows)
+    assert study.table("topics")["label"][0] == "A label from the codebook"
+    updated = hemicycle.update(tmp_path, speeches[-40:].drop(columns="speech_id"), quiet=True)
+    assert updated.table("topics")["label"][0] == "A label from the codebook"
+    assert len(updated.table("speeches")) == rows["speeches"] + 40

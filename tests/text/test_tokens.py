@@ -1,0 +1,133 @@
+import tracemalloc
+import unicodedata
+
+import numpy as np
+import pyarrow as pa
+import pytest
+from hemicycle.settings.topics import Text
+from hemicycle.text.forms import Stream, count_words, forms_in, joined, split_forms
+from hemicycle.text.language import corpus_language, speech_languages
+from hemicycle.text.lexicon import Lexicon
+from hemicycle.text.tfidf import tfidf
+from hemicycle.text.tokens import to_tokens
+from hemicycle.topics.nmf import sweep
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.feature_extraction.text import TfidfVectorizer
+
+
+def forms(*texts):
+    return split_forms(pa.array(texts, pa.large_string()))
+
+
+def lists(stream):
+    return [[stream.words[each] for each in ids] for ids in stream.as_lists().to_pylist()]
+
+
+def tokens(text, speakers=(), **settings):
+    chosen = Text(**{"language": "en"} | settings)
+    return lists(to_tokens(forms(text), Lexicon(chosen), speakers, chosen.phrases))[0]
+
+
+@pytest.mark.parametrize("form", ["NFC", "NFD"])
+def test_accented_words_stay_whole(form):
+    assert tokens(unicodedata.normalize(form, "élève, whānau; “Łódź”")) == ["élève", "whānau", "łódź"]
+
+
+def test_short_words_that_matter_are_kept():
+    assert tokens("The tax on oil, a law of war, and the EU and the US for us") == [
+        "tax",
+        "oil",
+        "law",
+        "war",
+        "eu",
+        "usa",
+    ]
+
+
+def test_numbers_notes_and_forms_of_address_go():
+    assert tokens("Madam President, 2,000 ships (Applause from the left) in A5-0140 [Interruption] emit CO2") == [
+        "ship",
+        "emit",
+        "co2",
+    ]
+
+
+def test_lemmas_and_their_overrides():
+    assert tokens("The media’s rights to fisheries—taxes") == ["media", "rights", "fishery", "tax"]
+    assert tokens("Die Schulen der Kinder", language="de") == ["schule", "kind"]
+    assert tokens("l’école et les enfants", language="fr") == ["école", "enfant"]
+
+
+def test_users_add_stop_words_lemmas_and_phrases():
+    settings = {
+        "stop_words": ["Ship"],
+        "lemmas": {"MPs": "parliamentarian"},
+        "phrases": ["rule of law", "climate change"],
+    }
+    assert tokens("MPs on ships, the Rule of Law, climate changes and climate", **settings) == [
+        "parliamentarian",
+        "rule_of_law",
+        "climate_change",
+        "climate",
+    ]
+
+
+def test_nouns_only_needs_no_download():
+    assert tokens("The government quickly announced beautiful hospitals", nouns_only=True) == ["government", "hospital"]
+
+
+def test_speakers_names_go_but_not_the_words_that_some_are():
+    text = "Mr Key and Bill Green heard Zzyzx. The key bill gives power. Power and the Green Party back the Bill."
+    found = tokens(text, ["Member Key", "Bill Green", "Member Power", "Member Zzyzx"])
+    assert found == ["hear", "key", "bill", "power", "power", "green", "party", "back", "bill"]
+
+
+def test_a_speech_in_another_language_is_told_and_a_short_one_takes_the_studys():
+    speeches = forms(
+        "We think that this is the best of all the plans that we have seen",
+        "Wir glauben, dass dies der beste von allen Plänen ist, die wir haben",
+        "Nous pensons que ce plan est le meilleur de tous ceux que nous avons vus",
+        "Das stimmt",
+        "It is not what they said that it would be",
+    )
+    assert corpus_language(speeches) == "en"
+    assert speech_languages(speeches, "en").tolist() == ["en", "de", "fr", "en", "en"]
+
+
+TEXTS = st.lists(st.text("ab'’-.é\u0301Ж1 \n\xa0", max_size=30), min_size=1, max_size=6)
+
+
+@given(TEXTS, TEXTS)
+def test_arrow_splits_as_plain_python_would_in_one_batch_or_two(first, second):
+    expected = [
+        [form for chunk in text.encode().split() for form in forms_in(chunk.decode())] for text in first + second
+    ]
+    assert lists(forms(*first, *second)) == lists(joined([forms(*first), forms(*second)])) == expected
+
+
+@given(TEXTS)
+def test_words_are_counted_as_split_counts_them(texts):
+    assert count_words(pa.array(["x y", *texts])[1:]).tolist() == [len(text.encode().split()) for text in texts]
+
+
+@given(st.lists(st.lists(st.sampled_from("abcdefgh"), max_size=12), max_size=20), st.integers(1, 3))
+def test_every_tfidf_value_matches_scikit_learns(speeches, min_df):
+    speeches = [*speeches, *[["a", "b"]] * 3]
+    stream = forms(*map(" ".join, speeches))
+    X, words = tfidf(stream.renamed(stream.words), min_df)
+    theirs = TfidfVectorizer(analyzer=list, min_df=min_df, sublinear_tf=True)
+    np.testing.assert_allclose(X.toarray(), theirs.fit_transform(speeches).toarray(), rtol=1e-12)
+    assert words == theirs.get_feature_names_out().tolist()
+
+
+def test_a_large_vocabulary_makes_nothing_dense():
+    ids = np.random.default_rng(0).integers(100_000, size=600_000, dtype=np.int32)
+    stream = Stream([f"w{number}" for number in range(100_000)], ids, np.arange(0, 600_001, 300))
+    next(sweep(np.eye(3), [2], 0))  # loads the kernels, which is no part of what is measured
+    tracemalloc.start()
+    fit = next(sweep(tfidf(stream, 1)[0], [10], 0, max_iterations=3))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert fit.H.shape[1] > 99_000
+    assert peak < 2000 * 100_000 * 4 / 5  # a fifth of speeches × words in float32
