@@ -58,14 +58,16 @@ Our whānau fish. [<em>Interruption</em>]</p><p class="a">They always have.</p>
 <p class="Intervention"><strong>The CHAIRPERSON (Member 9)</strong>: Order.</p>
 <p class="ContinueSpeech"><strong>Hon MEMBER 1</strong>: And will.</p>
 <div class="partyVote"><p class="a">Ayes 64</p></div>
-<p class="SubsQuestion"><strong>1. MEMBER 2 (National—Napier)</strong> to the <strong>Minister</strong>: Why?</p>
+<p class="SubsQuestion"><strong>1. MEMBER</strong> <strong>2 (National—Napier)</strong>
+to the <strong>Minister</strong>: Why?</p>
 <p class="SubsAnswer"><strong>Hon MEMBER 3 (Minister of Labour)</strong><strong>:</strong> Because.</p>
 </div></body></html>"""
 
 PARLAMINT = """<TEI xmlns="http://www.tei-c.org/ns/1.0" xml:id="ParlaMint-XX_2020-01-10"><teiHeader>
 <meeting ana="#parla.term" n="27"/><settingDesc><setting><date when="2020-01-10"/></setting></settingDesc>
 <listOrg><org xml:id="party.A" role="politicalParty"><orgName full="yes">Party A</orgName>
-<orgName full="abb">A</orgName></org><org xml:id="club.B" role="parliamentaryGroup"><orgName full="abb">B</orgName></org>
+<orgName full="abb">A</orgName></org>
+<org xml:id="club.B" role="parliamentaryGroup"><orgName full="abb">B</orgName></org>
 </listOrg><listPerson><person xml:id="M1"><persName><surname>1</surname><forename>Member</forename></persName>
 <affiliation role="member" ref="#party.A"/><affiliation role="member" ref="#club.B" from="2019" to="2020-02"/>
 </person></listPerson></teiHeader><text><body><div><head>Cod quotas</head>

@@ -59,7 +59,8 @@ def test_settings_overrule_the_file_which_overrules_the_preset(tmp_path):
 
 
 def test_reading_a_study_imports_neither_spark_nor_numba(demo):
-    script = "import atexit, sys; atexit.register(lambda: print({'pyspark', 'numba'} & set(sys.modules)))\nfrom hemicycle.cli import main; main()"
+    script = "import atexit, sys; atexit.register(lambda: print({'pyspark', 'numba'} & set(sys.modules)))\n"
+    script += "from hemicycle.cli import main; main()"
     for command in ("status", "topics", "speeches"):
         assert subprocess.check_output([sys.executable, "-c", script, command, demo.store.root], text=True).endswith(
             "set()\n"

@@ -45,11 +45,14 @@ def run(
     stages_until(until, *also)
     base = load(out).manifest.settings if inputs is None else None
     resolved = resolve_settings(preset, config, settings, base)
-    if inputs is not None and (paths := paths_of(inputs)) is not None:
-        check_exist(paths)
+    beside = {"roster": roster, "terms": terms, "events": events}
+    check_exist([path for each in (inputs, *beside.values()) if each is not None for path in paths_of(each) or ()])
+    if resolved.input.format:
+        from hemicycle.sources.reading import check_format
+
+        check_format(resolved.input.format)
     with open_pipeline(Store(absolute(out)), Reporter(quiet), master) as pipeline:
         manifest = pipeline.manifest
-        beside = {"roster": roster, "terms": terms, "events": events}
         delivery = receive(pipeline.store, [] if inputs is None else inputs, beside, resolved.input.date_order)
         if inputs is None and not manifest.history:
             raise HemicycleError(f"{out} has no input yet. Name the files to read.")

@@ -1,5 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` and `status` are quick."""
 
+import io
 import sys
 from collections.abc import Sequence
 from enum import StrEnum
@@ -246,6 +247,8 @@ def setup(sparknlp: Annotated[bool, Option("--sparknlp", help="Spark NLP's jars 
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal in ASCII must not stop at an accent
     try:
         app(arguments, prog_name="hemicycle")
     except HemicycleError as error:

@@ -54,7 +54,7 @@ def test_the_bbc_news_gives_its_five_themes(spark, shared, tmp_path):
         shared / "corpora/bbc-news/sample.zip", tmp_path, settings=settings, until="dynamic", quiet=True
     )
     main = study.table("speech_topics").query("is_main")
-    classes = main["speech_id"].str.extract(r"/([a-z]+)_")[0]
+    classes = main["speech_id"].str.extract(r"/([a-z]+)")[0]
     assert normalized_mutual_info_score(classes, main["topic_id"]) >= 0.72
     assert pd.crosstab(classes, main["topic_id"]).idxmax().nunique() == 5
 
@@ -67,7 +67,7 @@ def test_austria_runs_from_its_archive_with_no_setting(spark, shared, tmp_path):
         == counts["speeches_counted"].to_dict()
     )
     assert {"schule", "pflege", "landwirtschaft"} <= set(study.table("topics")["terms"].explode())
-    assert {"ÖVP", "SPÖ", "FPÖ", "NEOS", "Grüne"} <= set(study.table("members")["party"])
+    assert {"ÖVP", "SPÖ", "FPÖ", "NEOS", "GRÜNE"} <= set(study.table("members")["party"])
     assert set(study.table("networks")["term"]) == {"26", "27"}
 
 
@@ -88,10 +88,10 @@ def test_new_zealands_pages_agree_with_its_table(spark, shared, tmp_path):
         for each in (ours, theirs)
     )
     assert len(ours) == pytest.approx(len(theirs), rel=0.02)
-    for party in ("Labour", "National", "Green"):
-        assert ours.query("party == @party")["n_words"].sum() == pytest.approx(
-            theirs.query("party == @party")["n_words"].sum(), rel=0.02
-        )
+    words = [
+        each.groupby("party")["n_words"].sum()[["Labour", "National", "Green"]].tolist() for each in (ours, theirs)
+    ]
+    assert words[0] == pytest.approx(words[1], rel=0.02)
     parties = study.table("speeches").groupby(["speaker", "date"])["party"].unique()
     assert [parties["Chris Carter", day].item() for day in ("2010-07-28", "2010-10-20")] == ["Labour", "Independent"]
     assert [parties["Hone Harawira", day].item() for day in ("2011-03-08", "2011-07-14")] == ["Independent", "Mana"]

@@ -8,7 +8,10 @@ pytestmark = pytest.mark.skipif(
     not find_spec("sparknlp"), reason="Spark NLP's jar is tested with Spark 3.5: make test-spark3"
 )
 
-TAGGED = "The|DT geese|NNS attack|VBP the|DT oxen|NNS angrily|RB .|.\nThe|DT mice|NNS devour|VBP the|DT loaves|NNS greedily|RB .|.\n"
+TAGGED = (
+    "The|DT geese|NNS attack|VBP the|DT oxen|NNS angrily|RB .|.\n"
+    "The|DT mice|NNS devour|VBP the|DT loaves|NNS greedily|RB .|.\n"
+)
 
 
 @pytest.fixture(scope="module")

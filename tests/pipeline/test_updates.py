@@ -74,7 +74,7 @@ def test_a_corrected_day_replaces_the_first_copy_and_touches_only_its_window(fir
 
 
 def test_a_refit_is_a_fresh_fit_with_a_table_from_old_ids_to_new(first, updated, tmp_path):
-    old = {theme: topic_of(updated, theme) for theme in ("health", "tax", "privacy")}
+    old = {theme: topic_of(updated, theme) for theme in ("health", "tax", "floods")}
     refit = hemicycle.update(updated.store.root, refit=True, quiet=True)
     new_ids = refit.table("topic_map").set_index("old_topic_id")["new_topic_id"]
     assert all(new_ids[topic] == topic_of(refit, theme) for theme, topic in old.items())

@@ -61,11 +61,11 @@ def test_europarl_takes_its_date_from_the_name():
 
 def test_hansard_joins_a_speech_across_interjections_and_leaves_out_votes():
     assert seen("nz-hansard", "speaker", "party", "role", "text") == [
-        ("Member 1", "Māori Party", "member", "Our whānau fish.\nThey always have.\nAnd will."),
+        ("MEMBER 1", "Māori Party", "member", "Our whānau fish.\nThey always have.\nAnd will."),
         (None, None, "guest", "No!"),
         ("Member 9", None, "chair", "Order."),
-        ("Member 2", "National", "member", "Why?"),
-        ("Member 3", None, "member", "Because."),
+        ("MEMBER 2", "National", "member", "Why?"),
+        ("MEMBER 3", None, "member", "Because."),
     ]
     assert set(seen("nz-hansard", "date", "term")) == {(dt.date(2009, 9, 16), "49")}
 

@@ -82,14 +82,12 @@ def _lines(chart: alt.Chart, x: alt.X, colour: Any, title: str | None, size: int
     base = chart.encode(x)
     found = base.transform_filter("datum.present").encode(color=colour)
     reach = found.encode(alt.Y("low:Q", title=title), y2=f"{top}:Q")
+    faint = alt.condition("datum.present", alt.value(1), alt.value(0.22))
     return (
         reach.mark_area(opacity=0.18).encode(detail="run:N")
         + reach.mark_rule(opacity=0.3)
         + found.mark_line(strokeWidth=1.8).encode(y, detail="run:N")
-        + found.mark_circle(size=size, opacity=1).encode(y, tooltip=_TREND_TIP)
-        + base.transform_filter("!datum.present")
-        .mark_point(size=size, color="#8a949c", strokeWidth=1)
-        .encode(y, tooltip=_TREND_TIP)
+        + base.mark_circle(size=size).encode(y, color=colour, opacity=faint, tooltip=_TREND_TIP)
     )
 
 
@@ -108,7 +106,7 @@ def _events(material: Material) -> list[dict[str, Any]]:
 
 @figure("Trend", "trends", "topic_id", lambda material: _trends(material, house=True))
 def trend(chart: alt.Chart, material: Material) -> Any:
-    """The topic's share of the house's words, with a 95% interval over members. A hollow point is a period in which
+    """The topic's share of the house's words, with a 95% interval over members. A faint point is a period in which
     the topic was too small to be found."""
     x = time_axis(material.periods)
     layers = _lines(chart, x, alt.value(ACCENT), "Share of words", 36, "high")

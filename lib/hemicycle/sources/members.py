@@ -58,7 +58,11 @@ def id_of_name(words: Words) -> str:
 
 def usual_name(spellings: Counter[str]) -> str:
     """The commonest full name: a surname alone, or one in capitals, only if there is no other."""
-    return max(sorted(spellings), key=lambda name: (" " in name, not name.isupper(), spellings[name]))
+
+    def rank(name: str) -> tuple[bool, bool, int]:
+        return " " in name, not any(word.isupper() and len(word) > 2 for word in name.split()), spellings[name]
+
+    return max(sorted(spellings), key=rank)
 
 
 def _may_be_one(first: Words, second: Words) -> bool:

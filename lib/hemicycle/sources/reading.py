@@ -34,6 +34,11 @@ class Reading:
     batches: Iterable[pa.Table] = ()
 
 
+def check_format(name: str) -> None:
+    if name not in FORMATS:
+        raise HemicycleError(f"There is no format {name!r}. The formats are: {', '.join(FORMATS)}.")
+
+
 def read_file(file: IO[bytes], name: str, size: int, options: Input, columns: Columns) -> Reading:
     layout = speech_layout(columns)
     is_parquet = file.read(4) == PARQUET
@@ -41,6 +46,8 @@ def read_file(file: IO[bytes], name: str, size: int, options: Input, columns: Co
     if is_parquet:
         return Reading("table", batches=as_turns(read_parquet(file, layout), options.date_order))
     data, name = archives.content(file, name, size)
+    if not data and not name.endswith(".txt"):
+        raise HemicycleError("it is empty")
     head = head_of(data)
     reader = find_reader(head, options.format)
     if reader is not None:

@@ -12,7 +12,6 @@ from hemicycle.keys import key_of
 from hemicycle.layout import DATA
 from hemicycle.sources.archives import is_archive
 from hemicycle.sources.listing import InputFile
-from hemicycle.sources.reading import FORMATS
 from hemicycle.sources.resolve import Context, resolve, rosters_of
 from hemicycle.sources.tables.small import Term
 from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
@@ -28,10 +27,6 @@ _PROBLEMS_SHOWN = 10
 
 
 def build(work: Work) -> Built:
-    if work.settings.input.format not in (None, *FORMATS):
-        raise HemicycleError(
-            f"There is no format {work.settings.input.format!r}. The formats are: {', '.join(FORMATS)}."
-        )
     files = [[InputFile(*file) for file in delivery.files] for delivery in work.history]
     archives = _unpack(work, [file for each in files for file in each if is_archive(file.name)])
     tasks = [list(_reading_tasks(work, each, archives)) for each in files]

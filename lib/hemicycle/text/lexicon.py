@@ -7,7 +7,7 @@ import simplemma
 from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
 
 from hemicycle.settings.topics import Text
-from hemicycle.text.stop_words import forms_of_address, languages_by_word, stop_words
+from hemicycle.text.stop_words import languages_by_word, listed_for, stop_words
 
 _DICTIONARY_NAMES = {"no": "nb", "hr": "hbs"}
 # Plurals that mean something else than their singular, and abbreviations that look like stop words.
@@ -34,7 +34,8 @@ class Lexicon:
         self.dictionary = dictionary if dictionary in SUPPORTED_LANGUAGES else None
         self.overrides = {plain(form): plain(lemma) for form, lemma in text.lemmas.items()}
         self.built_in = _ENGLISH if self.language == "en" else {}
-        self.stops = stop_words(self.language) | forms_of_address(self.language) | set(map(plain, text.stop_words))
+        self.stops = stop_words(self.language) - listed_for("themes", self.language) | set(map(plain, text.stop_words))
+        self.address = listed_for("address", self.language)  # as written: `Frau` goes, and `Frauen` stays
         self.nouns_only = text.nouns_only
         self.lemma = lru_cache(2**19)(self._lemma)
         self.word = lru_cache(2**19)(self._word)
@@ -51,7 +52,7 @@ class Lexicon:
         word = self.overrides.get(lower) or plain(lemma)
         if form.isupper() and form in self.built_in:
             return self.overrides.get(lower) or plain(self.built_in[form])
-        if lower in self.stops or word in self.stops or not 1 < len(word) <= _LONGEST_WORD:
+        if lower in self.address or lower in self.stops or word in self.stops or not 1 < len(word) <= _LONGEST_WORD:
             return None
         if form in languages_by_word() and not self.is_ordinary(form):  # from a passage in another language
             return None

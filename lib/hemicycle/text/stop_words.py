@@ -24,8 +24,9 @@ def stop_words(language: str) -> frozenset[str]:
     return frozenset(stopwordsiso.stopwords(language))
 
 
-def forms_of_address(language: str) -> frozenset[str]:
-    return frozenset(word for line in _lines("address") if line[0] == language for word in line[1:])
+def listed_for(name: str, language: str) -> frozenset[str]:
+    """A language's words in one of the lists whose lines each start with theirs."""
+    return frozenset(word for line in _lines(name) if line[0] == language for word in line[1:])
 
 
 @cache

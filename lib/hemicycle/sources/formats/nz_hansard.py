@@ -4,7 +4,7 @@ import re
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
-from hemicycle.sources.markup import Element, meta_of, parse_html, text_of, tidy
+from hemicycle.sources.markup import Element, meta_of, parse_html, raw_text, text_of, tidy
 from hemicycle.sources.names import is_chair, name_words, without_titles
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
@@ -68,29 +68,30 @@ def _turn(paragraph: Element, kind: str) -> Turn | None:
     """None if the paragraph does not open with a label in bold."""
     if tidy(paragraph.text or ""):
         return None
-    bold = [text_of(each) for each in paragraph.iterchildren("strong", "b")]
-    label = next((each for each in bold if re.search(r"[^\W\d]", each)), None)
-    if label is None:
+    bold = ""
+    for part in paragraph:  # the label is often in several pieces, even within a name
+        if part.tag not in ("a", "strong", "b"):
+            break
+        bold += raw_text(part) + ("" if tidy(part.tail or "") else part.tail or "")
+        if tidy(part.tail or "") or ":" in bold:
+            break
+    label = tidy(bold.partition(":")[0])
+    if not re.search(r"[^\W\d]", label):
         return None
-    text = text_of(paragraph)
-    after = text[text.find(label) + len(label.rstrip(": ")) :]
+    after = text_of(paragraph)[len(label) :]
     rest = re.match(r"(\s*\([^)]*\))?(?:\s*(?:on behalf of|to the|to)\b[^:]{0,250}:|\s*:)?\s*", after)
     assert rest is not None  # every part of the pattern is optional
-    label = re.sub(r"^\d+\.?\s*", "", label.rstrip(": ")) + (rest[1] or "")
+    label = re.sub(r"^\d+\.?\s*", "", label) + (rest[1] or "")
     name, _, bracket = label.partition("(")
     bracket = bracket.partition(")")[0].strip()
     turn = Turn(after[rest.end() :], interjection=kind in ("Interjection", "Intervention"))
     if is_chair(name):
-        turn.role, turn.speaker = Role.CHAIR, _in_usual_case(without_titles(bracket)) or None
+        turn.role, turn.speaker = Role.CHAIR, without_titles(bracket) or None
     elif re.fullmatch(r"(Hon|Government|Opposition) members?", name.strip(), re.I):
         turn.role = Role.GUEST
     else:
-        turn.speaker, turn.party = _in_usual_case(without_titles(name)), _party(bracket)
+        turn.speaker, turn.party = without_titles(name), _party(bracket)
     return turn
-
-
-def _in_usual_case(name: str) -> str:
-    return " ".join(word.title() if word.isupper() else word for word in name.split())
 
 
 def _party(bracket: str) -> str | None:

@@ -107,7 +107,10 @@ def _spreadsheet(data: bytes, layout: Layout) -> Iterator[pa.Table]:
 
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [book.get_sheet_by_name(name).to_python(skip_empty_area=False) for name in book.sheet_names]
+        sheets = [
+            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+            for name in book.sheet_names
+        ]
     except CalamineError as error:
         raise HemicycleError(f"it is not a whole spreadsheet ({error})") from None
     refusals = []

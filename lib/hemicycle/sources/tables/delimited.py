@@ -35,7 +35,7 @@ def delimited_rows(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]
     line = 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if any(cell.strip() for cell in cells) and cells != ["```"]:  # the fence around a pasted table
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

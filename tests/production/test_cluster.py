@@ -1,0 +1,93 @@
+from pathlib import Path
+
+import fsspec
+import hemicycle
+import pytest
+from hemicycle.stages.jars import find_jars
+from moto.server import ThreadedMotoServer
+from small import assert_same_tables
+
+ROOT = Path(__file__).parents[2]
+
+
+def local(record):
+    return hemicycle.run(record / "early.csv", record / "local", config=record / "quick.toml", quiet=True)
+
+
+def test_spark_submit_gives_the_same_tables_stage_by_stage(processes, record, spark):
+    submit = "spark-submit", "--master", "local[2]", "--jars", ",".join(map(str, find_jars("graphframes")))
+    processes.run(
+        *submit, ROOT / "jobs/submit_text.py", "early.csv", "--out", "study", "--config", "quick.toml", cwd=record
+    )
+    assert list(hemicycle.load(record / "study").stages) == ["ingest", "text"]
+    processes.run(*submit, ROOT / "jobs/submit_report.py", "--out", "study", cwd=record)
+    assert_same_tables(hemicycle.load(record / "study"), local(record))
+
+
+@pytest.fixture
+def cluster(processes, tmp_path):
+    """A standalone master's URL, and its two workers."""
+    port, log = processes.free_port(), tmp_path / "master.log"
+    url, quiet = f"spark://127.0.0.1:{port}", ["--host", "127.0.0.1", "--webui-port", "0"]
+    with log.open("w") as file:
+        daemon = {"stdout": file, "stderr": file, "env": {"SPARK_SCALA_VERSION": "2.13"}}
+        processes.start("spark-class", "org.apache.spark.deploy.master.Master", *quiet, "--port", port, **daemon)
+        processes.wait_until(lambda: "ALIVE" in log.read_text())
+        worker = "spark-class", "org.apache.spark.deploy.worker.Worker", *quiet, "--cores", 1, "--memory", "2g"
+        workers = [
+            processes.start(*worker, "--work-dir", tmp_path / f"worker{number}", url, **daemon) for number in (1, 2)
+        ]
+    processes.wait_until(lambda: log.read_text().count("Registering worker") == 2)
+    return url, workers
+
+
+@pytest.mark.production
+@pytest.mark.parametrize("lose_a_worker", [False, True])
+def test_a_standalone_cluster_gives_the_same_tables(processes, record, cluster, spark, lose_a_worker):
+    """The executors run the packed environment, as conf/standalone.properties has them do."""
+    (url, workers), study = cluster, record / "study"
+    options = "--properties-file", "conf/standalone.properties", "--master", url
+    arguments = record / "early.csv", "--out", study, "--config", record / "quick.toml"
+    with (record / "driver.log").open("w") as log:
+        job = processes.start(
+            "spark-submit", *options, "jobs/submit_report.py", *arguments, cwd=ROOT, stdout=log, stderr=log
+        )
+    if lose_a_worker:
+        processes.wait_until(lambda: any(study.glob("data/fits/*")) or job.poll() is not None)
+        processes.kill(workers[0])
+        assert not any(study.glob("data/chosen/*")), "the windows stage was over before the kill"
+    assert job.wait(timeout=400) == 0, (record / "driver.log").read_text()[-4000:]
+    assert ("Lost executor" in (record / "driver.log").read_text()) == lose_a_worker
+    assert_same_tables(hemicycle.load(study), local(record))
+
+
+def test_a_study_on_s3_is_run_updated_and_read(processes, record, spark, monkeypatch):
+    server = ThreadedMotoServer("127.0.0.1", port := processes.free_port(), verbose=False)
+    server.start()
+    processes.callback(server.stop)
+    access = {
+        "AWS_ENDPOINT_URL": f"http://127.0.0.1:{port}",
+        "AWS_ACCESS_KEY_ID": "test",
+        "AWS_SECRET_ACCESS_KEY": "test",
+    }
+    for name, value in (access | {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
+        monkeypatch.setenv(name, value)
+    s3 = fsspec.filesystem("s3")
+    s3.mkdir("bucket")
+    s3.put(str(record / "early.csv"), "bucket/record/early.csv")
+    processes.run(
+        "hemicycle",
+        "run",
+        "s3a://bucket/record/*.csv",
+        "--out",
+        "s3a://bucket/study",
+        "--config",
+        record / "quick.toml",
+        "--until",
+        "trends",
+    )
+    s3.put(str(record / "late.csv"), "bucket/record/late.csv")
+    processes.run("hemicycle", "update", "s3a://bucket/study")
+    expected = hemicycle.update(local(record).store.root, record / "late.csv", quiet=True)
+    assert_same_tables(hemicycle.load("s3a://bucket/study"), expected)
+    assert s3.cat("bucket/study/report.html").startswith(b"<!doctype html>")
