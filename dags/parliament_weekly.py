@@ -29,7 +29,7 @@ def submit(task_id: str, job: str, *arguments: str) -> SparkSubmitOperator:
 with DAG(
     "parliament_weekly",
     schedule="@weekly",
-    start_date=datetime(2024, 1, 1, tzinfo=UTC),
+    start_date=datetime(1999, 7, 20, tzinfo=UTC),  # as far back as the record goes, so that any week can be run
     catchup=False,
     max_active_runs=1,  # a study takes one writer at a time
     default_args={"retries": 3, "retry_delay": timedelta(minutes=5)},

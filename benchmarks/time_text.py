@@ -1,0 +1,38 @@
+"""Text to counts on one core, from a cold start: ours with lemmas, and scikit-learn's vectoriser without."""
+
+import json
+import sys
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+from harness import NEW_ZEALAND, european_table, in_child, show, timed
+from hemicycle.settings.topics import Text
+from hemicycle.text.forms import joined, split_forms
+from hemicycle.text.lexicon import Lexicon
+from hemicycle.text.tfidf import counts_of
+from hemicycle.text.tokens import to_tokens
+from sklearn.feature_extraction.text import CountVectorizer
+
+
+def compare(path):
+    table = pq.read_table(path)
+    texts, speakers = table["text"].cast(pa.large_string()).combine_chunks(), table["speaker"].unique().drop_null()
+
+    def ours():
+        forms = joined([split_forms(texts[start : start + 10_000]) for start in range(0, len(texts), 10_000)])
+        counts_of(to_tokens(forms, Lexicon(Text(language="en")), speakers.to_pylist()))
+
+    strings = texts.to_pylist()
+    return timed(ours)[0], timed(lambda: CountVectorizer(stop_words="english").fit_transform(strings))[0]
+
+
+def rows():
+    for name, path in [("New Zealand", NEW_ZEALAND), ("European Parliament", european_table())]:
+        ours, theirs = map(min, zip(*(in_child(__file__, path, cores=1) for _ in range(2)), strict=True))
+        yield name, ours, theirs, f"{theirs / ours:.1f}×"
+
+
+if len(sys.argv) > 1:
+    print(json.dumps(compare(sys.argv[1])))
+else:
+    show(["Corpus", "hemicycle, s", "scikit-learn, s", "Ratio"], rows())
