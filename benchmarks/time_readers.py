@@ -64,7 +64,9 @@ def cases():
     yield (
         "Excel",
         "calamine",
-        lambda data: CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0).to_python(),
+        lambda data: (
+            CalamineWorkbook.from_filelike(io.BytesIO(data)).get_sheet_by_index(0, load_merged_cells=False).to_python()
+        ),
         [("a.xlsx", book.getvalue())],
     )
 

@@ -32,7 +32,7 @@ def parse_xml(data: bytes) -> Element:
 def parse_html(data: bytes) -> Element:
     """The parser mends anything, so a page that was cut short is told by its missing end."""
     page = decode(data).encode()
-    if b"</html" not in page[-4096:].lower() and b"</html" not in page.lower():
+    if b"</html" not in page[-256:].lower() and b"</html" not in page.lower():
         raise HemicycleError("the page is cut short: it has no </html>")
     root = etree.fromstring(page, _HTML)
     if root is None or any("depth" in entry.message for entry in _HTML.error_log):
@@ -50,6 +50,8 @@ def remove(root: Element, *tags: object) -> None:
 
 
 def raw_text(element: Element) -> str:
+    if len(element) == 0:
+        return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
 
 

@@ -3,13 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cache
 
-from hemicycle.sources import names
+from hemicycle.sources.names import name_words
 from hemicycle.sources.turns import Spell
 
 Words = tuple[str, ...]
-name_words = cache(names.name_words)
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _TITLE = re.compile(
     r"^(?:(?:the|rt|right|hon|honourable|mr|mrs|ms|miss|dr|prof|sir|dame|deputy|senator|mag|ing)\.?\s+)+", re.I
@@ -20,15 +21,18 @@ _CHAIR = re.compile(
 _PARTY_FILLERS = {"party", "group", "the"}
 
 
+@lru_cache(maxsize=2**14)
 def is_chair(label: str) -> bool:
     """`Mr SPEAKER`, `The CHAIRPERSON (Eric Roy)`, `Der Präsident`: the office, with or without its holder."""
     return bool(_CHAIR.fullmatch(" ".join(label.split()).strip(" .,:–−-")))
 
 
+@lru_cache(maxsize=2**14)
 def without_titles(name: str) -> str:
     return _TITLE.sub("", " ".join(name.split()))
 
 
+@lru_cache(maxsize=2**16)
 def name_words(name: str) -> tuple[str, ...]:
     """Given names first, without case, accents or titles: `Kinnock, Stephen` is `Mr STEPHEN KINNOCK`."""
     surname, comma, given = name.partition(",")
@@ -36,6 +40,7 @@ def name_words(name: str) -> tuple[str, ...]:
     return tuple(_words(plain)) or (name,)
 
 
+@lru_cache(maxsize=2**14)
 def party_key(party: str) -> str:
     """The same for `Labour Party` and `LABOUR`, or `Māori Party` and `Maori`."""
     words = _words(party.replace("+", " plus "))

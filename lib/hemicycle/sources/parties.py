@@ -4,13 +4,11 @@ import bisect
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cache
 from typing import NamedTuple
 
-from hemicycle.sources import names
+from hemicycle.sources.names import party_key
 from hemicycle.sources.turns import Spell
 
-party_key = cache(names.party_key)
 _MOSTLY = 2 / 3
 
 

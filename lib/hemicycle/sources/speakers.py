@@ -7,8 +7,9 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from hemicycle.sources.members import Members, id_of_name, name_words, usual_name
-from hemicycle.sources.parties import Label, LabelHistory, covers, in_force, party_key, usual_party_names
+from hemicycle.sources.members import Members, id_of_name, usual_name
+from hemicycle.sources.names import name_words, party_key
+from hemicycle.sources.parties import Label, LabelHistory, covers, in_force, usual_party_names
 from hemicycle.sources.turns import Role, Spell
 
 Roster = dict[str, list[Spell]]

@@ -14,7 +14,7 @@ import regex
 _WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
 _ELISION = regex.compile(r"^(?:[cdjlmnst]|qu|\p{L}*(?:ll|squ)|un)'(?=[aeiouhyàâéèêîôœ])|'s$", regex.I)
 _PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
-_PUNCTUATION = """.,;:?!()[]"'"""
+_PUNCTUATION = """.,;:?!()[]"'“”‘’«»„—–…"""
 _NOTE = (
     r"[\[(] ?(?i:(?:loud |sustained |allgemeiner |anhaltender )?(?:applause|laughter|interruptions?|interjections?"
     r"|inaudible|heckling|protests from|the (?:president|speaker|sitting) |beifall|heiterkeit|zwischenrufe?|zurufe?"
@@ -68,13 +68,11 @@ def joined(streams: Sequence[Stream]) -> Stream:
     """One stream after another, on one vocabulary."""
     if len(streams) == 1:
         return streams[0]
-    numbers: dict[str, int] = {}
-    ids = [
-        np.array([numbers.setdefault(word, len(numbers)) for word in each.words], np.int32)[each.ids]
-        for each in streams
-    ]
+    every = pa.array([word for each in streams for word in each.words], pa.string()).dictionary_encode()
+    numbers = np.split(every.indices.to_numpy(), np.cumsum([len(each.words) for each in streams]))
+    ids = [own.take(each.ids) for own, each in zip(numbers, streams, strict=False)]
     lengths = np.concatenate([np.diff(each.offsets) for each in streams])
-    return Stream(list(numbers), np.concatenate(ids), np.append(0, np.cumsum(lengths)))
+    return Stream(every.dictionary.to_pylist(), np.concatenate(ids), np.append(0, np.cumsum(lengths)))
 
 
 def without_notes(texts: pa.Array) -> pa.Array:
@@ -86,7 +84,7 @@ def split_forms(texts: pa.Array) -> Stream:
     chunks = pc.ascii_split_whitespace(without_notes(texts))
     encoded = chunks.flatten().dictionary_encode()
     # Nine in ten distinct chunks are one word and its punctuation, which Arrow can settle alone.
-    bare = pc.ascii_trim(encoded.dictionary.cast(pa.string()), _PUNCTUATION)
+    bare = pc.utf8_trim(encoded.dictionary.cast(pa.string()), _PUNCTUATION)
     is_word = pc.ascii_is_alpha(bare).to_numpy(zero_copy_only=False)
     words = bare.filter(is_word)
     others = pa.array(list(map(forms_in, bare.filter(~is_word).to_pylist())), pa.large_list(pa.string()))

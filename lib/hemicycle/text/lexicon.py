@@ -22,7 +22,7 @@ _LONGEST_WORD = 60
 
 
 def plain(word: str) -> str:
-    return unicodedata.normalize("NFC", word.lower().replace("i̇", "i"))
+    return word.lower() if word.isascii() else unicodedata.normalize("NFC", word.lower().replace("i̇", "i"))
 
 
 class Lexicon:
@@ -37,6 +37,7 @@ class Lexicon:
         self.stops = stop_words(self.language) - listed_for("themes", self.language) | set(map(plain, text.stop_words))
         self.address = listed_for("address", self.language)  # as written: `Frau` goes, and `Frauen` stays
         self.nouns_only = text.nouns_only
+        self.lemmatiser = simplemma.Lemmatizer(cache_max_size=0)
         self.lemma = lru_cache(2**19)(self._lemma)
         self.word = lru_cache(2**19)(self._word)
 
@@ -56,14 +57,14 @@ class Lexicon:
             return None
         if form in languages_by_word() and not self.is_ordinary(form):  # from a passage in another language
             return None
-        if sum(map(str.isdigit, word)) > 2:  # the number of a document, such as A5-0140
+        if not word.isalpha() and sum(map(str.isdigit, word)) > 2:  # the number of a document, such as A5-0140
             return None
         if self.nouns_only and not (tag or _english_tag(form)).startswith(("NN", "NOUN", "PROPN")):
             return None
         return word
 
     def _word(self, form: str) -> str | None:
-        return self.accept(form, self.lemma(form))
+        return self.accept(form, self._lemma(form))
 
     def _lemma(self, form: str) -> str:
         lower = plain(form)
@@ -71,7 +72,7 @@ class Lexicon:
             return known
         if self.dictionary is None or len(form) > _LONGEST_WORD or (form.isupper() and len(form) <= 4):
             return lower
-        return plain(simplemma.lemmatize(form, self.dictionary))
+        return plain(self.lemmatiser.lemmatize(form, self.dictionary))
 
 
 def _english_tag(form: str) -> str:

@@ -25,7 +25,7 @@ def to_tokens(
     words = list(words)
     ids, kept = forms.ids.copy(), ~find_mentions(forms, speakers, lexicon)
     if phrases:
-        lemmas = np.array([lexicon.lemma(form) for form in forms.words], object)
+        lemmas = np.array(list(map(lexicon.lemma, forms.words)), object)
         inside = np.ones(len(ids) + 1, bool)  # whether a token goes on from the one before
         inside[forms.offsets] = False
         free = np.ones(len(ids), bool)

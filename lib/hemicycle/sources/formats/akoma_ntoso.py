@@ -1,6 +1,7 @@
 """Debates in Akoma Ntoso, in any version of its namespace."""
 
 import re
+from functools import cache, lru_cache
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.markup import XML_LANG, Element, parse_xml, remove, text_of
@@ -16,6 +17,7 @@ def recognises(head: str) -> bool:
     return bool(re.search(r"<(\w+:)?akomaNtoso\b", head))
 
 
+@lru_cache(maxsize=2**14)
 def person_of(href: str) -> str:
     """The Oireachtas writes `…/member/X`, `…/member/id/X` and `…/member/X/dail/31` for one person."""
     member = re.search(r"/member/(?:id/)?([^/]+)", href)
@@ -30,22 +32,27 @@ def read(data: bytes, name: str) -> Record:
         raise HemicycleError("it has no FRBRWork with a date and an address")
     date = iso_date(day.get("date"))
     sitting = re.sub(r"(/debate)?(/main)?/?$", "", work.get("value", "")).strip("/")
-    version = " ".join(each.get("date", "") for each in root.iterfind(".//{*}FRBRdate"))
-    people = {each.get("eId") or each.get("id"): each for each in root.iter("{*}TLCPerson")}
+    meta = next(work.iterancestors("{*}meta"), root)
+    version = " ".join(each.get("date", "") for each in meta.iter("{*}FRBRdate"))
+    people = {
+        f"#{each.get('eId') or each.get('id')}": (person_of(each.get("href", "")), each.get("showAs"))
+        for each in meta.iter("{*}TLCPerson")
+    }
     turns: list[Turn] = []
+    headings = cache(_heading)
     for speech in root.iter("{*}speech", "{*}question", "{*}answer"):
-        person, label = people.get(speech.get("by", "").removeprefix("#")), text_of(speech.find("{*}from"))
-        text = "\n".join(filter(None, map(text_of, speech.iter("{*}p"))))
+        label = text_of(next(speech.iterchildren("{*}from"), None))
+        person, speaker = people.get(speech.get("by"), (None, None))
         own_id = speech.get("eId") or speech.get("id")
         turns.append(
             Turn(
-                text,
+                "\n".join(filter(None, map(text_of, speech.iter("{*}p")))),
                 speech_id=own_id and f"{sitting}#{own_id}",
                 date=date,
-                speaker_id=None if person is None else person_of(person.get("href", "")) or None,
-                speaker=without_titles(label if person is None else person.get("showAs", label)) or None,
+                speaker_id=person or None,
+                speaker=without_titles(speaker or label) or None,
                 role=_role(speech, label, person is not None),
-                debate=_heading(speech),
+                debate=headings(speech.getparent()),
                 language=speech.get(XML_LANG),
                 sitting=sitting,
                 version=version,
@@ -58,13 +65,13 @@ def read(data: bytes, name: str) -> Record:
 
 
 def _role(speech: Element, label: str, is_known: bool) -> Role:
-    if is_chair(label) or is_chair(re.sub("[#_]", " ", speech.get("as", ""))):
+    if is_chair(label) or is_chair(speech.get("as", "").lstrip("#").replace("_", " ")):
         return Role.CHAIR
     if not is_known:
         return Role.GUEST
     return Role.WRITTEN if speech.tag.endswith("question") and not label else Role.MEMBER
 
 
-def _heading(speech: Element) -> str | None:
-    headings = (section.find("{*}heading") for section in speech.iterancestors())
+def _heading(section: Element) -> str | None:
+    headings = (each.find("{*}heading") for each in [section, *section.iterancestors()])
     return next((text_of(each) for each in headings if each is not None), None)

@@ -4,15 +4,14 @@ import datetime as dt
 import re
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.formats.ep_labels import turn_of
-from hemicycle.sources.markup import Element, meta_of, parse_html, raw_text, text_of, tidy
+from hemicycle.sources.formats.ep_labels import is_aside, turn_of
+from hemicycle.sources.markup import Element, meta_of, parse_html, text_of, tidy
 from hemicycle.sources.turns import Record, Turn
 
 NAME = "ep-html"
 _PAGE = re.compile(r"CRE-(\d+)-(\d{4}-\d\d-\d\d)(-[A-Z]{3}[-\d]*)?")
 _ANCHOR = re.compile(r"\d-\d{3}[-\d]*")
 _PHOTO = re.compile(r"mepphoto/0*([1-9]\d*)\.")
-_INLINE_NOTE = re.compile(r"\([^()]{3,}\)\.?")
 
 
 def recognises(head: str) -> bool:
@@ -55,13 +54,11 @@ def _turn(block: Element | None, date: dt.date) -> Turn | None:
 
 def _spoken(paragraph: Element) -> str:
     """Less notes in italics; nothing for a heading, which is all in bold."""
-    if len(paragraph) == 0:
-        return tidy(paragraph.text or "")
     text = text_of(paragraph)
     for span in paragraph.iterchildren("span"):
-        styled = tidy(raw_text(span))
+        styled = text_of(span)
         if span.get("class") == "bold" and styled.strip(" –−-") == text.strip(" –−-"):
             return ""
-        if span.get("class") == "italic" and _INLINE_NOTE.fullmatch(styled):
+        if span.get("class") == "italic" and is_aside(styled):
             text = tidy(text.replace(styled, " "))
     return text

@@ -6,6 +6,7 @@ A turn opens `Name (GROUP), capacity. – (DE) Mr President`. All before `Mr Pre
 import bisect
 import datetime as dt
 import re
+from functools import lru_cache
 
 from hemicycle.sources.names import is_chair
 from hemicycle.sources.turns import Role, Turn
@@ -49,10 +50,16 @@ def term_of(date: dt.date) -> str:
     return str(bisect.bisect_right(_TERM_STARTS, date))
 
 
+@lru_cache(maxsize=2**14)
 def group_of(text: str | None) -> str | None:
     """The usual abbreviation of the group that `text` names, if it is one that we know."""
     found = _GROUP.search(text or "")
     return _GROUPS.get(found[1].casefold()) if found else None
+
+
+def is_aside(italics: str) -> bool:
+    """A note within a paragraph, such as `(inaudible)`. A language's tag is shorter."""
+    return italics.startswith("(") and bool(re.fullmatch(r"\([^()]{3,}\)\.?", italics))
 
 
 def is_note(paragraph: str) -> bool:

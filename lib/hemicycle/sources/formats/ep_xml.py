@@ -1,9 +1,8 @@
 """The European Parliament's verbatim report as XML, one file a day, in the speakers' own languages."""
 
 import datetime as dt
-import re
 
-from hemicycle.sources.formats.ep_labels import group_of, term_of, turn_of
+from hemicycle.sources.formats.ep_labels import group_of, is_aside, term_of, turn_of
 from hemicycle.sources.markup import Element, parse_xml, remove, text_of
 from hemicycle.sources.turns import Record, Role, Turn
 
@@ -17,6 +16,9 @@ def recognises(head: str) -> bool:
 def read(data: bytes, name: str) -> Record:
     root = parse_xml(data)
     remove(root, "BRK")
+    for styled in root.xpath("//PARA/EMPHAS[@NAME='I'][contains(., '(')]"):
+        if is_aside(text_of(styled)):
+            styled.clear(keep_tail=True)
     date = dt.datetime.strptime(text_of(root.find(".//META")), "%d-%m-%Y").date()
     sitting = f"CRE-{term_of(date)}-{date}"
     turns = []
@@ -36,9 +38,6 @@ def read(data: bytes, name: str) -> Record:
 
 def _turn(intervention: Element, speaker: Element, date: dt.date) -> Turn:
     label = " ".join(text_of(each) for each in speaker.iterchildren("EMPHAS"))
-    for styled in intervention.iterfind("PARA/EMPHAS[@NAME='I']"):
-        if re.fullmatch(r"\([^()]{3,}\)\.?", text_of(styled)):
-            styled.clear(keep_tail=True)
     member_id = speaker.get("MEPID", "").lstrip("0") or None
     turn = turn_of(label, [text_of(each) for each in intervention.iter("PARA")], member_id, date)
     turn.speaker = " ".join(speaker.get("LIB", "").replace("|", " ").split()) or turn.speaker

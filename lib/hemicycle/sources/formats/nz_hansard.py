@@ -1,6 +1,7 @@
 """New Zealand's Hansard as web pages: one for each debate, and one more for each oral question."""
 
 import re
+from functools import lru_cache
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
@@ -12,6 +13,7 @@ from hemicycle.sources.turns import Record, Role, Turn
 NAME = "nz-hansard"
 _LABELLED = re.compile(r"Speech|Inter(jection|vention)|(Subs|Sup)(Question|Answer)|Continue\w+")
 _NOTE = re.compile(r"\[\s*(?:Interruption|Authorised |An interpretation|Subsequent authorised)[^\]]*\]\.?")
+_REST_OF_LABEL = re.compile(r"(\s*\([^)]*\))?(?:\s*(?:on behalf of|to)\b[^:]{0,250}:|\s*:)?\s*")
 _OFFICE = re.compile(
     r"Minister|Leader|Attorney|General|Chair|Whip|Speaker|Treasurer|Secretary|Member\b|Spokes|Clerk|\d", re.I
 )
@@ -38,9 +40,11 @@ def read(data: bytes, name: str) -> Record:
     turns: list[Turn] = []
     texts: list[list[str]] = []
     is_open = False
-    for element in body.iter("p", "h1", "h2", "h3", "h4", "ul"):
+    for element in body.iter("p", "h1", "h2", "h3", "h4", "ul", "div"):
         kind = element.get("class", "")
-        if element.tag != "p":  # a heading or the result of a vote: whatever follows is no longer the speech
+        if element.tag == "div":
+            is_open &= not kind.endswith("Vote")
+        elif element.tag != "p":  # a heading or a result: whatever follows is no longer the speech
             is_open = False
             debate = text_of(element) if kind.lower().startswith("qsubject") else debate
         elif _LABELLED.fullmatch(kind) and (turn := _turn(element, kind)):
@@ -53,45 +57,47 @@ def read(data: bytes, name: str) -> Record:
             turns.append(turn)
             texts.append([turn.text or ""])
             is_open = True
-        elif is_open and (kind == "a" or _LABELLED.fullmatch(kind)) and not _in_vote(element):
+        elif is_open and (kind == "a" or _LABELLED.fullmatch(kind)):
             texts[-1].append(text_of(element))
     for turn, paragraphs in zip(turns, texts, strict=True):
-        turn.text = "\n".join(filter(None, (tidy(_NOTE.sub(" ", each)) for each in paragraphs)))
+        turn.text = "\n".join(
+            filter(None, (tidy(_NOTE.sub(" ", each)) if "[" in each else each for each in paragraphs))
+        )
     return Record(turns)
-
-
-def _in_vote(paragraph: Element) -> bool:
-    return any(parent.get("class", "").endswith("Vote") for parent in paragraph.iterancestors("div"))
 
 
 def _turn(paragraph: Element, kind: str) -> Turn | None:
     """None if the paragraph does not open with a label in bold."""
-    if tidy(paragraph.text or ""):
+    if (paragraph.text or "").strip():
         return None
     bold = ""
     for part in paragraph:  # the label is often in several pieces, even within a name
         if part.tag not in ("a", "strong", "b"):
             break
-        bold += raw_text(part) + ("" if tidy(part.tail or "") else part.tail or "")
-        if tidy(part.tail or "") or ":" in bold:
+        bold += raw_text(part)
+        if (part.tail or "").strip() or ":" in bold:
             break
+        bold += part.tail or ""
     label = tidy(bold.partition(":")[0])
     if not re.search(r"[^\W\d]", label):
         return None
     after = text_of(paragraph)[len(label) :]
-    rest = re.match(r"(\s*\([^)]*\))?(?:\s*(?:on behalf of|to the|to)\b[^:]{0,250}:|\s*:)?\s*", after)
+    rest = _REST_OF_LABEL.match(after)
     assert rest is not None  # every part of the pattern is optional
     label = re.sub(r"^\d+\.?\s*", "", label) + (rest[1] or "")
+    speaker, party, role = _who(label)
+    return Turn(after[rest.end() :], speaker=speaker, party=party, role=role, interjection=kind.startswith("Inter"))
+
+
+@lru_cache(maxsize=2**14)
+def _who(label: str) -> tuple[str | None, str | None, Role]:
     name, _, bracket = label.partition("(")
     bracket = bracket.partition(")")[0].strip()
-    turn = Turn(after[rest.end() :], interjection=kind in ("Interjection", "Intervention"))
     if is_chair(name):
-        turn.role, turn.speaker = Role.CHAIR, without_titles(bracket) or None
-    elif re.fullmatch(r"(Hon|Government|Opposition) members?", name.strip(), re.I):
-        turn.role = Role.GUEST
-    else:
-        turn.speaker, turn.party = without_titles(name), _party(bracket)
-    return turn
+        return without_titles(bracket) or None, None, Role.CHAIR
+    if re.fullmatch(r"(Hon|Government|Opposition) members?", name.strip(), re.I):
+        return None, None, Role.GUEST
+    return without_titles(name), _party(bracket), Role.MEMBER
 
 
 def _party(bracket: str) -> str | None:

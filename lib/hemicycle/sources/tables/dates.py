@@ -4,6 +4,7 @@ import calendar
 import datetime as dt
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -17,6 +18,7 @@ _MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "–", "?", 
 _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 
+@lru_cache(maxsize=4096)
 def iso_date(text: str | None, last: bool = False) -> dt.date | None:
     """`2019-01-30`, `2019-01` or `2019`: the first day of what it covers, or with `last` the last."""
     if not text:
