@@ -44,6 +44,7 @@ pack: install ## dist/: the wheel, the executors' environment and the jars
 benchmarks: install ## About an hour, with nothing else running
 	$(INSTALL) $(BIN)/python -c requirements.lock -e ".[benchmarks]"
 	for name in nmf text readers lda pipeline commands scale; do $(BIN)/python benchmarks/time_$$name.py || exit; done
+	$(BIN)/python benchmarks/measure_quality.py
 
 replicate: install ## Rewrite docs/replication.md from the real corpora
 	$(BIN)/python benchmarks/replicate.py

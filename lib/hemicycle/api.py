@@ -53,7 +53,9 @@ def run(
         check_format(resolved.input.format)
     with open_pipeline(Store(absolute(out)), Reporter(quiet), master) as pipeline:
         manifest = pipeline.manifest
-        delivery = receive(pipeline.store, [] if inputs is None else inputs, beside, resolved.input.date_order)
+        delivery = receive(
+            pipeline.store, manifest.history, [] if inputs is None else inputs, beside, resolved.input.date_order
+        )
         if inputs is None and not manifest.history:
             raise HemicycleError(f"{out} has no input yet. Name the files to read.")
         if len(manifest.history) > 1:
@@ -86,14 +88,15 @@ def update(
     """
     stages_until(until)
     with open_pipeline(load(study).store, Reporter(quiet), master) as pipeline:
-        manifest, before = pipeline.manifest, pipeline.study()
+        manifest, before = pipeline.manifest, Study(pipeline.store, pipeline.stored)
         if not manifest.history:
             raise HemicycleError(f"{study} has nothing to update yet. Start it with: hemicycle run INPUT --out {study}")
         if inputs is None:
             inputs = existing(sorted({path for delivery in manifest.history for path in delivery.inputs}))
         beside = {"roster": roster, "terms": terms, "events": events}
         manifest.history = with_update(
-            manifest.history, receive(pipeline.store, inputs, beside, manifest.settings["input"]["date_order"])
+            manifest.history,
+            receive(pipeline.store, manifest.history, inputs, beside, manifest.settings["input"]["date_order"]),
         )
         if refit and len(manifest.history) > 1:
             manifest.history[-1] = replace(manifest.history[-1], refit=True)

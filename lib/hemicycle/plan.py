@@ -65,7 +65,8 @@ def stage_keys(manifest: Manifest) -> list[dict[str, str]]:
     given = ""
     for delivery in manifest.history:
         keys: dict[str, str] = {}
-        given = key_of(given, delivery.files, delivery.given.get("roster"), delivery.given.get("terms"))
+        files = [(name, digest) for _, name, _, _, digest in delivery.files]
+        given = key_of(given, files, delivery.given.get("roster"), delivery.given.get("terms"))
         for name, stage in STAGES.items():
             before = steps[-1][name] if steps and stage.cumulative and not delivery.refit else None
             needs = [keys[need] for need in stage.needs] or given

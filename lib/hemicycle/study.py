@@ -12,7 +12,7 @@ import pyarrow as pa
 from hemicycle.errors import HemicycleError
 from hemicycle.layout import MARK
 from hemicycle.overlay import apply_codebook, with_merged_ids
-from hemicycle.plan import MODEL_STAGES, current_stages
+from hemicycle.plan import MODEL_STAGES
 from hemicycle.store.files import Output, Store
 from hemicycle.store.manifest import Manifest, latest_manifest, read_given
 from hemicycle.store.schemas import SCHEMAS
@@ -38,7 +38,7 @@ def load(location: str | Path) -> Study:
 class Study:
     def __init__(self, store: Store, manifest: Manifest) -> None:
         self.store, self.manifest = store, manifest
-        self.stages = {name: manifest.stages[name] for name in current_stages(manifest)}
+        self.stages = {name: manifest.stages[name] for name in manifest.current}
         # The entries name topics by id, so they hold only for the fit that they were matched with.
         tallies = self.stages.get("tallies")
         matched = tallies and manifest.codebook.get("tallies") == tallies.key

@@ -47,9 +47,12 @@ def test_an_update_leaves_old_ids_labels_and_rows_and_flags_the_new_theme(first,
     assert topics.query("update == 1")["topic_id"].tolist() == [topic_of(updated, "privacy")] == ["D13"]
 
 
-def test_the_same_files_again_change_nothing_and_run_keeps_the_history(first, updated):
+def test_the_same_files_again_change_nothing_and_run_keeps_the_history(first, updated, tmp_path):
     folder, both = updated.store.root, [first[1] / "early.csv", first[1] / "late.csv"]
     assert hemicycle.update(folder, both, quiet=True).manifest == updated.manifest
+    assert (
+        hemicycle.update(folder, shutil.copy(both[1], tmp_path / "copy.csv"), quiet=True).manifest == updated.manifest
+    )
     assert hemicycle.run(both, folder, settings=SETTINGS, quiet=True).manifest == updated.manifest
 
 

@@ -42,6 +42,8 @@ def test_what_unpacks_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "ARCHIVE_RATIO", 10)
     with pytest.raises(HemicycleError, match="more than 1 MiB"):
         members(zipped({"a.txt": bytes(2**22)}), "a.zip")
+    with pytest.raises(HemicycleError, match="more than 1 MiB"):
+        archives.check_unpacked_size(zipped({"sheet.xml": bytes(2**22)}))
     packed = gzip.compress(bytes(2**22))
     with pytest.raises(HemicycleError, match="more than 1 MiB"):
         archives.content(io.BytesIO(packed), "a.txt.gz", len(packed))

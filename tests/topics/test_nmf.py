@@ -63,6 +63,6 @@ def test_the_main_topic_is_the_heaviest_window_topics_heaviest():
 
 
 def test_window_topics_that_match_nothing_found_one_new_theme_between_them():
-    B = stack([["a", "b"], ["x", "y"], ["y", "x", "z"]], [[1, 1], [1, 1], [1, 1, 1]], "abcxyz")
-    M, founders = place(B, stack([["a", "b", "c"]], [[1, 1, 1]], "abcxyz"))
-    assert (M.argmax(axis=1).tolist(), founders) == ([0, 1, 1], [1])
+    B = stack([["a", "b"], ["x", "y"], ["y", "x", "z"], ["q"]], [[1, 1], [1, 1], [1, 1, 1], [1]], "abcqxyz")
+    M, founders = place(B, stack([["a", "b", "c"]], [[1, 1, 1]], "abcqxyz"), earlier=B[3:])
+    assert (M[:3].argmax(axis=1).tolist(), founders) == ([0, 1, 1], [1])

@@ -1,5 +1,7 @@
 """Archives and compressed files, read in memory: no member's name is ever used as a path on disk."""
 
+import collections
+import io
 import lzma
 import tarfile
 import zipfile
@@ -45,15 +47,32 @@ def content(file: IO[bytes], name: str, size: int) -> tuple[bytes, str]:
         raise _too_large(allowed)
     if compression in (None, "zip"):
         return file.read(), name
-    blocks, stream = [], compr[compression](file, mode="rb")
+    return b"".join(_blocks(file, compression, allowed)), name.rpartition(".")[0]
+
+
+def check_unpacked_size(data: bytes) -> None:
+    """For a spreadsheet or .rds file, which its library will unpack with no limit of its own."""
+    if data.startswith(b"PK"):
+        collections.deque(members(io.BytesIO(data), ".zip", len(data)), maxlen=0)
+    for magic, suffix in [(b"\x1f\x8b", "gz"), (b"BZh", "bz2"), (b"\xfd7zXZ", "xz")]:
+        if data.startswith(magic):
+            collections.deque(
+                _blocks(
+                    io.BytesIO(data), infer_compression(f"a.{suffix}"), _allowance(len(data), limits.ARCHIVE_BYTES)
+                ),
+                maxlen=0,
+            )
+
+
+def _blocks(file: IO[bytes], compression: str, allowed: int) -> Iterator[bytes]:
+    stream, unpacked = compr[compression](file, mode="rb"), 0
     try:
         while block := stream.read(2**20):
-            blocks.append(block)
-            if len(blocks) * 2**20 > allowed:
+            if (unpacked := unpacked + len(block)) > allowed:
                 raise _too_large(allowed)
+            yield block
     except _DAMAGE as error:
         raise HemicycleError(f"its compression is damaged ({error})") from None
-    return b"".join(blocks), name.rpartition(".")[0]
 
 
 def _allowance(packed: int, limit: int) -> int:

@@ -1,5 +1,6 @@
 """From the files, folders and globs that the user names to the list of files."""
 
+import hashlib
 import re
 from contextlib import suppress
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import IO, Any, NamedTuple
 import fsspec
 
 from hemicycle.errors import HemicycleError
+from hemicycle.keys import key_of
 from hemicycle.layout import MARK, OWN_NAMES
 
 
@@ -15,7 +17,12 @@ class InputFile(NamedTuple):
     uri: str
     name: str  # shown as a speech's `source`: the path from the folder that was given
     size: int
-    stamp: str  # changes when the file does
+    stamp: str  # changes whenever the file is written
+    digest: str = ""  # changes only with its content
+
+    @property
+    def key(self) -> str:
+        return key_of(self.name, self.digest)
 
 
 def absolute(location: str | Path) -> str:
@@ -27,6 +34,19 @@ def list_files(inputs: list[str]) -> list[InputFile]:
     """Each file once, sorted. Hidden files and the markers that Spark and macOS leave are passed over."""
     found = {file.uri: file for location in sorted(inputs, reverse=True) for file in _list(location)}
     return sorted(found.values())
+
+
+def with_digests(files: list[InputFile], earlier: list[InputFile]) -> list[InputFile]:
+    """Only local files that were written since are read for it. Elsewhere the store's own stamp must do."""
+    known = {file[:4]: file.digest for file in earlier}
+
+    def digest(file: InputFile) -> str:
+        if not file.uri.startswith("file://"):
+            return key_of(file.uri, file.size, file.stamp)
+        with open_file(file) as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest()[:20]  # type: ignore[call-overload]
+
+    return [file._replace(digest=known.get(file[:4]) or digest(file)) for file in files]
 
 
 def check_exist(inputs: list[str]) -> None:

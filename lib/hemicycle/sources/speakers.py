@@ -67,7 +67,7 @@ class _House:
         of_members = [each for each in appearances if each.role != Role.GUEST]
         self.members = Members.of({(each.speaker_id, each.speaker) for each in of_members}, spells)
         spoken_ids = {each.speaker_id for each in appearances}
-        self.rosters = [self._by_member(roster, spoken_ids) for roster in rosters]
+        self.rosters = [self._by_member(roster, spoken_ids) for roster in rosters if roster]
         self.ids = {each: self._identify(each) for each in appearances}
         self.names = self._usual_names()
 

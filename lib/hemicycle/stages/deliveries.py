@@ -7,7 +7,8 @@ from typing import Any
 import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.listing import absolute, list_files
+from hemicycle.keys import key_of
+from hemicycle.sources.listing import InputFile, absolute, list_files, with_digests
 from hemicycle.stages.given import keep_given
 from hemicycle.store.files import Store, keep_table
 from hemicycle.store.manifest import Delivery
@@ -22,27 +23,35 @@ def paths_of(inputs: Any) -> list[str] | None:
     return None if hasattr(inputs, "columns") else [absolute(each) for each in inputs]
 
 
-def receive(store: Store, inputs: Any, beside: Mapping[str, Any], date_order: str | None) -> Delivery:
+def receive(
+    store: Store, history: list[Delivery], inputs: Any, beside: Mapping[str, Any], date_order: str | None
+) -> Delivery:
     """`beside` holds the roster, terms and events, or None for each."""
     named = {kind: found for kind, each in beside.items() if each is not None and (found := paths_of(each))}
     given = {kind: keep_given(store, kind, each, date_order) for kind, each in named.items()}
     paths = paths_of(inputs)
     if paths is not None:
         apart = {file.uri for file in list_files([path for each in named.values() for path in each])}
-        return Delivery(paths, [list(file) for file in list_files(paths) if file.uri not in apart], given)
+        listed = with_digests([file for file in list_files(paths) if file.uri not in apart], _files(history))
+        return Delivery(paths, [list(file) for file in listed], given)
     folders = _keep_frame(store, inputs)
     uris = [store.fs.unstrip_protocol(store.locate(f"{folder}/{_FRAME}.parquet")) for folder in folders]
-    files = [[uri, _FRAME, store.fs.size(uri), ""] for uri in uris]
+    files = [[uri, _FRAME, store.fs.size(uri), "", key_of(folder)] for uri, folder in zip(uris, folders, strict=True)]
     return Delivery([], files, given | {f"{_FRAME}.{number}": folder for number, folder in enumerate(folders)})
 
 
 def with_update(history: list[Delivery], delivery: Delivery) -> list[Delivery]:
     """The history with whatever is new in `delivery` as one more update. The same files again add nothing."""
-    known = {file[0]: file[2:] for each in history for file in each.files}
+    latest = {file.uri: file.digest for file in _files(history)}
+    known = set(latest.values())
     given = {kind: folder for each in history for kind, folder in each.given.items()}
-    files = [file for file in delivery.files if known.get(file[0]) != file[2:]]
+    files = [list(file) for file in _files([delivery]) if file.digest not in known]
     changed = {kind: folder for kind, folder in delivery.given.items() if given.get(kind) != folder}
     return [*history, Delivery(delivery.inputs, files, changed)] if files or changed else history
+
+
+def _files(history: list[Delivery]) -> list[InputFile]:
+    return [InputFile(*file) for delivery in history for file in delivery.files]
 
 
 def _keep_frame(store: Store, frame: Any) -> list[str]:

@@ -103,14 +103,12 @@ def _fit(work: Work, chosen: list[dict[str, Any]], vectors: WordVectors) -> _Lay
 def _extend(work: Work, before: list[Output], chosen: list[dict[str, Any]]) -> _Layer:
     """An update: the dynamic topics stay, and so do the links of every window that was not fitted again."""
     topics = work.store.read_table(before, "dynamic_topics").to_pylist()
-    known = {
-        (row["window_topic_id"], row["fit"]): row["links"]
-        for row in work.store.read_table(before, "window_links").to_pylist()
-    }
+    earlier = work.store.read_table(before, "window_links").to_pylist()
+    known = {(row["window_topic_id"], row["fit"]): row["links"] for row in earlier}
     fresh = [row for row in chosen if (row["window_topic_id"], row["fit"]) not in known]
     if fresh:
-        B, H, _ = _matrices(work, fresh, topics)
-        M, founders = place(B, H)
+        B, H, _ = _matrices(work, fresh + earlier, topics)
+        M, founders = place(B[: len(fresh)], H, B[len(fresh) :])
         known |= {(row["window_topic_id"], row["fit"]): links for row, links in zip(fresh, M.tolist(), strict=True)}
         top = work.settings.dynamic.top_words
         for row in (fresh[founder] for founder in founders):
@@ -138,10 +136,7 @@ def _write(out: Writer, layer: _Layer, chosen: list[dict[str, Any]], parts: list
     write_topics(out, "nmf", topics, parts, vectors)
     out.write("dynamic_topics", topics)
     out.write("model_selection", layer.scores)
-    kept = [
-        {"window_topic_id": row["window_topic_id"], "fit": row["fit"], "links": links}
-        for row, links in zip(chosen, layer.links, strict=True)
-    ]
+    kept = [row | {"links": links} for row, links in zip(chosen, layer.links, strict=True)]
     out.write("window_links", pa.Table.from_pylist(kept))
 
     rows = []

@@ -23,13 +23,31 @@ class Engine(ExitStack):
     def __init__(self, store: Store, reporter: Reporter, master: str | None) -> None:
         super().__init__()
         self.store, self.reporter, self.master = store, reporter, master
+        self.warming: threading.Thread | None = None
         self.libraries: list[str] = []  # whose jars the stages to come will need
 
     @cached_property
     def spark(self) -> "SparkSession":
+        from pyspark import SparkContext
+
+        from hemicycle.stages.graphs import warm_up
+
+        is_own = SparkContext._active_spark_context is None
         log = Path(self.enter_context(tempfile.TemporaryDirectory())) / "spark.log"
         self.callback(self._keep, log)
-        return self.enter_context(spark_session(self.master, log, self.libraries))
+        spark = self.enter_context(spark_session(self.master, log, self.libraries))
+        if "graphframes" in self.libraries and is_own:
+            self.warming = threading.Thread(target=warm_up, args=(spark,), daemon=True)
+            self.warming.start()
+            self.callback(self.warming.join, 30)
+        return spark
+
+    def graph_session(self) -> "SparkSession":
+        """The session, once Spark SQL has warmed up."""
+        spark = self.spark
+        if self.warming:
+            self.warming.join()
+        return spark
 
     def perform(self, label: str, tasks: Sequence[Task]) -> list[Output]:
         """One Spark task for each, taken in the order given. An error of the user's stops the job, and is raised."""

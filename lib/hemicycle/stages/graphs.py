@@ -4,7 +4,7 @@ All the networks go through as one graph with no edge between them, since a Spar
 """
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -82,6 +82,12 @@ def project(
         own = [None if values is None else values[members] for values in (joined, labels)]
         graphs.append(Graph(between(start, members.stop), between(members.stop, end), degrees[members], *own))
     return graphs
+
+
+def warm_up(spark: "SparkSession") -> None:
+    """Spark SQL takes seconds to load and compile its first plans. It can do so while the driver is at other work."""
+    with suppress(Exception):  # the real projection will meet the same fault, and report it
+        project(spark, [np.ones((2, 2))])
 
 
 def _by_vertex(frame: "DataFrame", vertices: int) -> np.ndarray:

@@ -60,21 +60,21 @@ def _listed(problems: list[list[str]]) -> list[str]:
 
 
 def _archives(files: list[list[InputFile]]) -> list[tuple[str, InputFile]]:
-    return [(key_of(file), file) for each in files for file in each if is_archive(file.name)]
+    return [(file.key, file) for each in files for file in each if is_archive(file.name)]
 
 
 def _unpack(work: Work, archives: list[InputFile]) -> dict[str, dict[str, Any]]:
     """What each archive holds. Bundles are not kept, so one is unpacked again only if a reading of it is missing."""
     earlier = work.before or work.stored
     known = earlier.facts["archives"] if earlier else {}
-    found = {key_of(file): known[key_of(file)] for file in archives if key_of(file) in known}
+    found = {file.key: known[file.key] for file in archives if file.key in known}
     packed = [
         file
         for file in archives
-        if key_of(file) not in found
+        if file.key not in found
         or not all(work.store.find(task.folder) for task in _reading_tasks(work, [file], found))
     ]
-    tasks = [Task("bundles", key_of(file), ingest_tasks.unpack, (file,), file.size) for file in packed]
+    tasks = [Task("bundles", file.key, ingest_tasks.unpack, (file,), file.size) for file in packed]
     return found | {
         task.key: output.facts for task, output in zip(tasks, work.distribute("Unpacking", tasks), strict=True)
     }
@@ -87,8 +87,8 @@ def _reading_tasks(work: Work, files: list[InputFile], archives: dict[str, dict[
     size = 0
     for file in files:
         if is_archive(file.name):
-            for number in range(archives[key_of(file)]["bundles"]):
-                bundle = f"{DATA}/bundles/{key_of(file)}/bundle.{number}.parquet"
+            for number in range(archives[file.key]["bundles"]):
+                bundle = f"{DATA}/bundles/{file.key}/bundle.{number}.parquet"
                 yield Task(
                     "turns", key_of(bundle, how), ingest_tasks.read_bundle, (bundle, *options), ingest_tasks.BATCH_BYTES
                 )
@@ -96,7 +96,9 @@ def _reading_tasks(work: Work, files: list[InputFile], archives: dict[str, dict[
             batch.append(file)
             size += file.size
         if batch and (size >= ingest_tasks.BATCH_BYTES or file is files[-1]):
-            yield Task("turns", key_of(batch, how), ingest_tasks.read_files, (batch, *options), size)
+            yield Task(
+                "turns", key_of([each.key for each in batch], how), ingest_tasks.read_files, (batch, *options), size
+            )
             batch, size = [], 0
 
 

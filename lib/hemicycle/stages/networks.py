@@ -46,7 +46,7 @@ def build(work: Work) -> Built:
         tasks.append(Task("networks", key, _describe, (each, settings, work.settings.seed), len(each.members) ** 2))
     if missing := [number for number, task in enumerate(tasks) if work.store.find(task.folder) is None]:
         links = [networks[number].shares for number in missing]
-        graphs = project(work.engine.spark, links, propagate=settings.communities == "label_propagation")
+        graphs = project(work.engine.graph_session(), links, propagate=settings.communities == "label_propagation")
         for number, graph in zip(missing, graphs, strict=True):
             tasks[number] = replace(tasks[number], arguments=(*tasks[number].arguments, graph))
     outputs = work.distribute("Networks", tasks)

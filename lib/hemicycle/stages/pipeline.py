@@ -4,6 +4,7 @@ import importlib
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import tomli_w
@@ -40,12 +41,12 @@ class Pipeline:
             if stage.name == "tallies":
                 self.manifest.codebook = synchronise(self.store, self.manifest)
             # Readers keep the earlier results until the new ones are whole, unless none would go stale.
-            if set(current_stages(self.committed)) <= set(current_stages(self.manifest)):
+            if set(self.committed.current) <= set(current_stages(self.manifest)):
                 self._commit()
 
     def finish(self) -> None:
         self._commit()
-        if "report" in current_stages(self.manifest):
+        if "report" in self.manifest.current:
             page = self.store.read_table(self.manifest.stages["report"].outputs, "page")["html"][0].as_py()
             if self.store.get_or_empty(layout.REPORT) != page:
                 self.store.put(layout.REPORT, page)
@@ -54,7 +55,7 @@ class Pipeline:
         clean_up(self.store, self.manifest, self.stored)
 
     def study(self) -> Study:
-        return Study(self.store, self.manifest.copy())
+        return Study(self.store, replace(self.manifest.copy(), current=current_stages(self.manifest)))
 
     def variant(self, until: str, changes: dict[str, Any]) -> Study:
         """The study as it would be under other settings. Nothing of it is committed."""
@@ -110,6 +111,7 @@ class Pipeline:
         return self.built[key]
 
     def _commit(self) -> None:
+        self.manifest.current = current_stages(self.manifest)
         if self.manifest != self.committed:
             commit(self.store, self.manifest)
             self.committed = self.manifest.copy()

@@ -72,7 +72,7 @@ def _homophily_checks(work: Work) -> Iterator[tuple[Any, ...]]:
                 tallies, settings.networks.model_copy(update={"shares": shares, "threshold": threshold})
             )
         ]
-        graphs = project(work.engine.spark, [network.shares for _, network in networks], components=False)
+        graphs = project(work.engine.graph_session(), [network.shares for _, network in networks], components=False)
         for (threshold, network), graph in zip(networks, graphs, strict=True):
             adjacency, parties = (
                 adjacency_of(len(network.members), graph.member_edges),

@@ -20,7 +20,7 @@ class Delivery:
     """The files given to the first run, or to one update."""
 
     inputs: list[str]  # absolute paths, globs or URIs, as given
-    files: list[list[Any]] = field(default_factory=list)  # what they held: [URI, name, size, stamp of last change]
+    files: list[list[Any]] = field(default_factory=list)  # what they held: rows of `sources.listing.InputFile`
     given: dict[str, str] = field(default_factory=dict)  # roster, terms, events, dataframes -> the study's copy
     refit: bool = False  # everything was fitted afresh at this point
 
@@ -40,6 +40,9 @@ class Manifest:
     settings: dict[str, Any] = field(default_factory=dict)
     history: list[Delivery] = field(default_factory=list)
     stages: dict[str, StageRecord] = field(default_factory=dict)
+    # The stages that fitted the inputs and settings at the commit. Readers trust it, so that a later release, whose
+    # keys may differ, still opens every table.
+    current: list[str] = field(default_factory=list)
     codebook: dict[str, Any] = field(default_factory=dict)  # the user's entries, as they apply to the topics
     topic_map: Output | None = None  # from the ids before the last refit to those after
     label: str | None = None  # shown with the results, as for a simulated parliament
@@ -88,7 +91,8 @@ def commit(store: Store, manifest: Manifest) -> None:
     data = json.dumps(vars(manifest) | {"number": number}, default=vars).encode()
     store.fs.makedirs(store.locate(MANIFESTS), exist_ok=True)
     try:
-        with store.fs.open(store.locate(_path(number)), "xb") as file:
+        mode = "wb" if "hdfs" in store.fs.protocol else "xb"  # its client cannot create only if absent
+        with store.fs.open(store.locate(_path(number)), mode) as file:
             file.write(data)
     except FileExistsError:
         raise refusal from None

@@ -8,6 +8,7 @@ from scipy import sparse
 from hemicycle.text.tfidf import unit_rows
 
 NEW_THEME = 0.2  # a window topic whose cosine with every dynamic topic is lower is a theme of its own
+SEEN_BEFORE = 0.4  # unless its cosine with an earlier window topic reaches this
 
 
 def stack(
@@ -21,17 +22,19 @@ def stack(
     return unit_rows(sparse.csr_array((data, columns, starts), (len(words), len(vocabulary))))
 
 
-def place(B: sparse.csr_array, H: sparse.csr_array) -> tuple[np.ndarray, list[int]]:
+def place(B: sparse.csr_array, H: sparse.csr_array, earlier: sparse.csr_array) -> tuple[np.ndarray, list[int]]:
     """Weights for new window topics on the dynamic topics H, and then on the new themes among them.
 
-    Also returns the rows of B that stand for those themes.
+    Also returns the rows of B that stand for those themes. One that repeats a row of `earlier`, the window topics
+    so far, is a small theme that the dynamic layer has passed over before, and no new one.
     """
     from hemicycle.topics.nmf import weights  # Numba is slow to import, and the driver seldom needs it
 
     closest = (B @ H.T).max(axis=1).toarray()
+    is_known = (B @ earlier.T).max(axis=1).toarray() >= SEEN_BEFORE
     alike = (B @ B.T).toarray()
     founders: list[int] = []
-    for row in np.flatnonzero(closest < NEW_THEME):
+    for row in np.flatnonzero((closest < NEW_THEME) & ~is_known):
         if alike[row, founders].max(initial=0) < NEW_THEME:
             founders.append(int(row))
     return weights(B, sparse.vstack([H, B[founders]]).toarray()).astype(np.float64), founders

@@ -16,6 +16,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from hemicycle.errors import HemicycleError
+from hemicycle.sources.archives import check_unpacked_size
 from hemicycle.sources.decoding import decode
 from hemicycle.sources.tables.delimited import delimited_rows
 from hemicycle.sources.tables.header import HEADER_WITHIN, Layout, NoHeaderError
@@ -30,6 +31,7 @@ Rows = Iterator[tuple[int, Sequence[Any]]]
 def read_cells(data: bytes, name: str, layout: Layout) -> Iterator[pa.Table]:
     if data.startswith(PARQUET):
         return read_parquet(io.BytesIO(data), layout)
+    check_unpacked_size(data)
     if data.startswith(_SPREADSHEETS):
         return _spreadsheet(data, layout)
     if name.lower().endswith(".rds"):

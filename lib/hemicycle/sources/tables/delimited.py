@@ -31,7 +31,7 @@ def delimited_rows(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]
     dialect: dict[str, Any] = {"delimiter": separator, "strict": True, "skipinitialspace": separator != "\t"}
     if separator == "\t" and not _is_quoted_tsv(text):
         dialect["quoting"] = csv.QUOTE_NONE
-    reader = csv.reader(io.StringIO(text, newline=""), **dialect)
+    reader = csv.reader(_lines(text), **dialect)
     line = 1
     try:
         for cells in reader:
@@ -45,7 +45,11 @@ def delimited_rows(text: str, layout: Layout) -> Iterator[tuple[int, list[str]]]
 def _is_quoted_tsv(text: str) -> bool:
     """Spreadsheets quote cells in TSV; corpus tools do not, and there a speech may open with a quotation."""
     try:
-        collections.deque(csv.reader(io.StringIO(text, newline=""), delimiter="\t", strict=True), maxlen=0)
+        collections.deque(csv.reader(_lines(text), delimiter="\t", strict=True), maxlen=0)
     except csv.Error:
         return False
     return True
+
+
+def _lines(text: str) -> io.TextIOWrapper:
+    return io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8", newline="")  # StringIO takes four bytes a character
