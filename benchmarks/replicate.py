@@ -1,4 +1,4 @@
-"""Rewrites docs/replication.md. Each verdict comes from the test that stands beside it, applied to the presets' results."""
+"""Rewrites docs/replication.md. Each verdict comes from the test that stands beside it."""
 
 import hemicycle
 import pandas as pd
@@ -109,7 +109,8 @@ def greene_and_cross():
             UNTESTED,
         ),
     ]
-    note = "Our corpus is the official English pages of terms 5 to 7, not the authors' file. Only a fifth is English after 2012."
+    note = "Our corpus is the official English pages of terms 5 to 7, not the authors' file. "
+    note += "Only a fifth is English after 2012."
     pictures = [picture(figures.trend(study, topic_id=about(study, word)), word) for word in ("crisis", "treaty")]
     return "Greene and Cross (2017)", note, rows, pictures
 
@@ -149,7 +150,9 @@ def pedrosa():
             verdict(coherence["nmf"] > coherence["lda"]),
         ),
     ]
-    note = "The same articles. The post gave NMF only nouns and LDA all words, and trained word2vec on its own topics' word lists. Here both models get the same tokens, and the vectors come from the corpus."
+    note = "The same articles. The post gave NMF only nouns and LDA all words, "
+    note += "and trained word2vec on its own topics' word lists. "
+    note += "Here both models get the same tokens, and the vectors come from the corpus."
     return "Pedrosa (2025)", note, rows, []
 
 
@@ -189,19 +192,22 @@ def curran():
         ),
         (
             "Most members have 2 or 3 topics",
-            f"{members['topics'].isin([2, 3]).mean():.0%} of {len(members)} members; mean {members['topics'].mean():.1f}",
+            f"{members['topics'].isin([2, 3]).mean():.0%} of {len(members)} members; "
+ f"mean {members['topics'].mean():.1f}",
             "over half",
             verdict(members["topics"].isin([2, 3]).mean() > 0.5),
         ),
         (
             "A close-knit National community",
-            f"{national['National']} of one community's {national.sum()} members; National has {(members['party'] == 'National').mean():.0%} of all",
+            f"{national['National']} of one community's {national.sum()} members; "
+ f"National has {(members['party'] == 'National').mean():.0%} of all",
             "two thirds of one of 10 or more",
             verdict(national["National"] >= national.sum() * 2 / 3),
         ),
         (
             "Homophily lies above its null",
-            f"{network['homophily']:.3f}, against {network['null_mean']:.3f} ± {network['null_sd']:.3f}; p = {network['p_value']:.3f}",
+            f"{network['homophily']:.3f}, against {network['null_mean']:.3f} ± {network['null_sd']:.3f}; "
+ f"p = {network['p_value']:.3f}",
             "p under 0.05",
             verdict(network["p_value"] < 0.05),
         ),
