@@ -193,21 +193,21 @@ def curran():
         (
             "Most members have 2 or 3 topics",
             f"{members['topics'].isin([2, 3]).mean():.0%} of {len(members)} members; "
- f"mean {members['topics'].mean():.1f}",
+            f"mean {members['topics'].mean():.1f}",
             "over half",
             verdict(members["topics"].isin([2, 3]).mean() > 0.5),
         ),
         (
             "A close-knit National community",
             f"{national['National']} of one community's {national.sum()} members; "
- f"National has {(members['party'] == 'National').mean():.0%} of all",
+            f"National has {(members['party'] == 'National').mean():.0%} of all",
             "two thirds of one of 10 or more",
             verdict(national["National"] >= national.sum() * 2 / 3),
         ),
         (
             "Homophily lies above its null",
             f"{network['homophily']:.3f}, against {network['null_mean']:.3f} ± {network['null_sd']:.3f}; "
- f"p = {network['p_value']:.3f}",
+            f"p = {network['p_value']:.3f}",
             "p under 0.05",
             verdict(network["p_value"] < 0.05),
         ),

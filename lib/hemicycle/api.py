@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hemicycle.errors import HemicycleError
-from hemicycle.plan import stages_until
+from hemicycle.plan import MODEL_STAGES, stages_until
 from hemicycle.settings import resolve_settings
 from hemicycle.sources.listing import absolute, check_exist, existing
 from hemicycle.stages.deliveries import paths_of, receive, with_update
@@ -67,6 +67,8 @@ def run(
         manifest.settings = resolved.model_dump(mode="json")
         manifest.label = label or (manifest.label if inputs is None else None)
         pipeline.run(until, also)
+        if any(manifest.stages.get(name) != pipeline.stored.stages.get(name) for name in MODEL_STAGES.values()):
+            manifest.topic_map = None  # its new ids are those of a fit that is gone
     return load(out)
 
 

@@ -11,6 +11,7 @@ import typer
 from typer import Argument, Option
 
 from hemicycle.errors import HemicycleError
+from hemicycle.terminal import printable
 
 app = typer.Typer(
     help="Turn a parliament's official record into its agenda.",
@@ -261,8 +262,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
 
 
 def _fail(message: str, code: int) -> None:
-    from hemicycle.commands.terminal import printable
-
     print(f"hemicycle: {printable(message)}", file=sys.stderr)
     sys.exit(code)
 
@@ -286,7 +285,5 @@ def _done(study: Any) -> None:
 
 
 def _print(lines: Any) -> None:
-    from hemicycle.commands.terminal import printable
-
     for line in lines:
         print(printable(line))

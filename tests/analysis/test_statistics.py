@@ -7,12 +7,14 @@ from hemicycle.analysis.bursts import bursts
 from hemicycle.analysis.communities import adjacency_of, louvain
 from hemicycle.analysis.homophily import homophily
 from hemicycle.analysis.links import interests
+from hemicycle.analysis.procedural import divergence_sums, procedural_topics
 from hemicycle.analysis.regression import regress
 from hemicycle.analysis.tallies import Tallies
 from hemicycle.analysis.trends import shares_with_intervals, trends
 from hemicycle.demo.simulation import simulate
 from hemicycle.periods import period_of
 from hemicycle.settings.analysis import Networks
+from scipy import sparse
 from sklearn.metrics import adjusted_rand_score
 
 
@@ -80,6 +82,13 @@ def test_planted_homophily_and_communities_are_found():
     assert found.p_value == 0.001
     assert found.homophily > found.null_mean + 5 * found.null_sd
     assert adjusted_rand_score(parties, louvain(adjacency, [0, 1, 2])[0]) > 0.8
+
+
+def test_a_large_theme_is_not_procedural_merely_because_days_have_no_themes():
+    random = np.random.default_rng(0)
+    words = 90 * np.eye(8)[random.choice(7, 4000, p=[0.52, *[0.08] * 6])] + 10 * np.eye(8)[7]
+    by_day = sparse.csr_array(np.eye(100)[random.integers(100, size=4000)].T)
+    assert procedural_topics([dict(zip("abcdefgh", divergence_sums(by_day, words), strict=True))], 100) == ["h"]
 
 
 def test_with_no_shock_few_cells_are_bursts():

@@ -6,31 +6,34 @@ Days tell them apart better than debates do: points of order keep to question ti
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from scipy import sparse
 from scipy.special import xlogy
 
 _EVEN = 1 / 3  # of the median topic's divergence
-_FEWEST_DAYS = 20
+_FEWEST_DAYS, _FEWEST_DAYS_A_WINDOW = 20, 3
+_THEMED_DAYS = 1.5  # times the divergence by chance, from which days have themes of their own
 
 
-def divergence_sums(words: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """From each topic's words on each day, (days, topics), two sums that add up over windows."""
-    return words.sum(axis=0), xlogy(words, words / words.sum(axis=1, keepdims=True)).sum(axis=0)
+def divergence_sums(by_day: sparse.csr_array, words: np.ndarray) -> np.ndarray:
+    """From each speech's day and its words in each topic, three sums for each topic that add up over windows."""
+    days = [by_day @ each for each in (words, np.random.default_rng(0).permutation(words))]
+    logs = [xlogy(each, each / each.sum(axis=1, keepdims=True)).sum(axis=0) for each in days]
+    return np.column_stack([words.sum(axis=0), *logs])
 
 
-def divergences(parts: Sequence[Mapping[str, Sequence[float]]]) -> dict[str, float]:
-    """The Kullback-Leibler divergence of each topic's words over days from all words over days."""
-    topics = sorted({topic for part in parts for topic in part})
-    words, logs = np.array([np.sum([part[topic] for part in parts if topic in part], axis=0) for topic in topics]).T
-    return {
-        topic: float(log / own - np.log(own / words.sum()))
-        for topic, own, log in zip(topics, words, logs, strict=True)
-        if own
-    }
+def procedural_topics(parts: Sequence[Mapping[str, Sequence[float]]], days: int) -> list[str]:
+    """Each part is a window's sums for each topic: its words, their logs by day, and their logs with days shuffled.
 
-
-def procedural_topics(divergence: Mapping[str, float], days: int) -> list[str]:
-    """Measured against the model's own median, since long documents lower every divergence."""
-    if days < _FEWEST_DAYS:
+    The measure is the Kullback-Leibler divergence of a topic's words over days from all words over days. It is held
+    against the model's own median, since long documents lower every divergence.
+    """
+    if days < _FEWEST_DAYS or days <= _FEWEST_DAYS_A_WINDOW * len(parts):
         return []
-    limit = _EVEN * float(np.median(list(divergence.values())))
-    return [topic for topic, value in divergence.items() if value < limit]
+    sums = {topic: np.sum([part[topic] for part in parts if topic in part], axis=0) for topic in parts[-1]}
+    topics = [topic for topic in sums if sums[topic][0] > 0]
+    words, *logs = np.array([sums[topic] for topic in topics]).T
+    shares = words / words.sum()
+    divergence, by_chance = np.array(logs) / words - np.log(shares)
+    if np.median(divergence) <= _THEMED_DAYS * np.median(by_chance):
+        divergence *= shares / np.maximum(1 - shares, 1e-9)  # chance alone makes a topic the more even the larger it is
+    return [topic for topic, own in zip(topics, divergence, strict=True) if own < _EVEN * np.median(divergence)]

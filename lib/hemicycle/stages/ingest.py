@@ -45,6 +45,8 @@ def build(work: Work) -> Built:
     summary = f"{resolved.facts['turns']:,} turns from {formats.total():,} files ({', '.join(sorted(formats))})"
     if skipped := len(problems) - len(corrupt):
         summary += f"; {skipped:,} other files skipped"
+    if work.before and {"roster", "terms"} & set(work.history[-1].given):
+        summary += "; the new roster or terms apply to new turns only, until `update --refit`"
     if corrupt:
         summary = "\n".join([f"{summary}; {len(corrupt):,} could not be read:", *_listed(corrupt)])
     return Built([*outputs, resolved], summary, {"formats": dict(formats), "archives": archives, **resolved.facts})

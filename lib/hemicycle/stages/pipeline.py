@@ -41,7 +41,7 @@ class Pipeline:
             if stage.name == "tallies":
                 self.manifest.codebook = synchronise(self.store, self.manifest)
             # Readers keep the earlier results until the new ones are whole, unless none would go stale.
-            if set(self.committed.current) <= set(current_stages(self.manifest)):
+            if stage is not stages[-1] and set(self.committed.current) <= set(current_stages(self.manifest)):
                 self._commit()
 
     def finish(self) -> None:

@@ -7,6 +7,8 @@ from contextlib import contextmanager
 from rich.console import Console
 from rich.progress import BarColumn, Progress, TaskProgressColumn, TextColumn, TimeRemainingColumn
 
+from hemicycle.terminal import printable
+
 _LOG_EVERY = 15  # seconds
 
 
@@ -15,7 +17,7 @@ class Reporter:
         self.console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def say(self, message: str) -> None:
-        self.console.print(message)
+        self.console.print(printable(message))
 
     @contextmanager
     def bar(self, label: str) -> Iterator[Callable[[float], None]]:

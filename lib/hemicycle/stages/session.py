@@ -1,6 +1,7 @@
 """Starts Spark for a run, with its log in a file, and stops it again."""
 
 import os
+import signal
 import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -58,6 +59,7 @@ def spark_session(
             options |= _LOCAL | {"spark.driver.extraClassPath": os.pathsep.join(jars)}
         else:
             options["spark.jars"] = ",".join(jars)
+    on_interrupt = signal.getsignal(signal.SIGINT)  # Spark puts its own in place, and leaves it there
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.builder.appName("hemicycle").config(map=dict(options))
     try:
@@ -74,6 +76,8 @@ def spark_session(
     finally:
         with suppress(Exception):  # after Ctrl-C or a crash, the JVM may be gone already
             spark.stop()
+        with suppress(ValueError, TypeError):  # only the main thread may
+            signal.signal(signal.SIGINT, on_interrupt)
         _end_jvm(submitted)
 
 

@@ -12,7 +12,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hemicycle.analysis.excerpts import excerpt, word_pattern
-from hemicycle.analysis.procedural import divergence_sums, divergences, procedural_topics
+from hemicycle.analysis.procedural import divergence_sums, procedural_topics
 from hemicycle.keys import key_of
 from hemicycle.plan import MODEL_STAGES, STAGES
 from hemicycle.stages.candidates import leading_words
@@ -48,11 +48,14 @@ def build(work: Work) -> Built:
     outputs = work.distribute("Tallies", tasks)
 
     days = sum(output.facts["days"] for output in outputs)
-    spread = {model: divergences([output.facts[model] for output in outputs]) for model in MODEL_STAGES}
-    flagged = [topic for each in spread.values() for topic in procedural_topics(each, days)]
+    flagged = [
+        topic
+        for model in MODEL_STAGES
+        for topic in procedural_topics([output.facts[model] for output in outputs], days)
+    ]
     procedural = work.before.facts["procedural"] if work.before else flagged
     known = {output.facts["window"]: {model: len(output.facts[model]) for model in MODEL_STAGES} for output in outputs}
-    facts = {"procedural": procedural, "divergences": spread, "topics_known": known}
+    facts = {"procedural": procedural, "topics_known": known}
     return Built(outputs, f"{len(procedural)} topics flagged as procedural", facts)
 
 
@@ -93,7 +96,7 @@ def _tally(
         out.write(f"tallies_{model}", pa.table(cells | sums), use_dictionary=False)
 
         of_debates = by_debate @ words
-        facts[model] = dict(zip(ids, np.transpose(divergence_sums(by_day @ words)).tolist(), strict=True))
+        facts[model] = dict(zip(ids, divergence_sums(by_day, words).tolist(), strict=True))
         clarity = weights * np.sqrt(np.minimum(lengths, 400))[:, None]  # a one-line speech is easily all one topic
         for column, topic in enumerate(ids):
             leading += [

@@ -31,6 +31,8 @@ def build(work: Work) -> Built:
     speeches = work.read("ingest", "speeches").to_pandas()
     speeches["language"] = speeches["language"].str.extract(r"^([A-Za-z]{2})(?:[-_]|$)")[0].str.lower()
     adapted = work.before.facts["adapted"] if work.before else _adapt(work, speeches[speeches["excluded"] == ""])
+    if work.settings.text.nouns_only and work.settings.text.engine == "arrow" and adapted["text.language"] != "en":
+        raise HemicycleError('text.nouns_only knows only English nouns. Other languages need text.engine = "sparknlp".')
     length = adapted["windows.length"]
     speeches["window"] = _windows_of(speeches, length)
     _exclude(speeches, speeches["window"].isna(), "no_date" if length in CALENDAR else f"no_{length}")

@@ -8,7 +8,7 @@ negative ones.
 import numpy as np
 from numba import njit, uint64
 
-from hemicycle.topics.lanes import LANES, count_below, fma, last, load, positive, running_sum, spread, store
+from hemicycle.topics.lanes import LANES, count_below, fma, last, load, positive, prefetch, running_sum, spread, store
 
 BATCH = 16  # tokens drawn from the same counts, so that their draws overlap in the processor
 _MIXED = 1024  # tokens shuffled together: few enough for their documents' counts to stay in cache
@@ -99,8 +99,11 @@ def sample_cell(
         for step in range(size):
             at = uint64(start + step)
             document, word, less = tokens[at, 0] * padded, tokens[at, 1] * padded, padded - topics[at]
-            lanes = spread(0)
+            lanes, soon = spread(0), uint64(min(start + step + 2 * BATCH, len(tokens) - 1))
+            next_document, next_word = tokens[soon, 0] * padded, tokens[soon, 1] * padded
             for panel in range(0, padded, LANES):
+                prefetch(by_document, next_document + panel)
+                prefetch(by_word, next_word + panel)
                 itself = load(own, less + panel)
                 in_document = load(by_document, document + panel) - itself + load(alpha, panel)
                 in_word = load(by_word, word + panel) - itself + betas

@@ -73,6 +73,19 @@ def store(_: Any, array: Any, index: Any, value: Any) -> Any:
 
 
 @intrinsic
+def prefetch(_: Any, array: Any, index: Any) -> Any:
+    """Start loading a cache line that will soon be written."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _address(context, builder, signature.args[0], *arguments)
+        function_type = ir.FunctionType(ir.VoidType(), [address.type, *[_INDEX] * 3])
+        function = cgutils.get_or_insert_function(builder.module, function_type, "llvm.prefetch.p0")
+        builder.call(function, [address, _INDEX(1), _INDEX(3), _INDEX(1)])
+
+    return (types.none(array, types.intp), emit) if _is_floats(array) else None
+
+
+@intrinsic
 def spread(_: Any, value: Any) -> Any:
     """One number in every lane."""
 

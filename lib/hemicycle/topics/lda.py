@@ -23,6 +23,7 @@ TOLERANCE = 1e-3
 _ALPHA_SUM, BETA = 5.0, 0.01  # MALLET's starting values
 _CHECK_EVERY, _BURN_IN, _PATIENCE = 10, 50, 5
 _MOST_STARTS, _STARTS_BUDGET = 8, 1_500_000  # tokens: only a small corpus can afford several starts
+_USUAL_SWEEPS = 300  # until convergence; only the progress bar goes by it
 _TOKENS_A_CELL = 20_000
 _HISTOGRAM_TOP = 2048
 
@@ -202,13 +203,10 @@ def converge(
         if learn_priors and done >= _BURN_IN:
             sampler.learn_priors()
         levels.append(sampler.log_likelihood())
-        rise = np.inf
-        if done >= _BURN_IN + _PATIENCE * _CHECK_EVERY:
-            rise = levels[-1] - levels[-1 - _PATIENCE]
-            if rise <= tolerance * abs(levels[-1]):
-                break
-        # Gains shrink about as the square of the sweeps so far.
-        report(max(done / max_sweeps, min(np.sqrt(tolerance * abs(levels[-1]) / rise), done / 150)))
+        is_judged = done >= _BURN_IN + _PATIENCE * _CHECK_EVERY
+        if is_judged and levels[-1] - levels[-1 - _PATIENCE] <= tolerance * abs(levels[-1]):
+            break
+        report(done / min(max_sweeps, max(_USUAL_SWEEPS, done + _BURN_IN)))
     return done, levels[-1] if levels else 0.0
 
 
