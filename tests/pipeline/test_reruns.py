@@ -109,6 +109,13 @@ def test_status_names_a_damaged_output_and_the_next_run_rebuilds_it(copy, demo, 
     assert_same_tables(again(copy), demo)
 
 
+def test_a_study_of_a_dataframe_can_be_moved_and_read_again(run, speeches, tmp_path):
+    run(speeches, until="ingest")
+    moved = (tmp_path / "study").rename(tmp_path / "moved")
+    study = again(moved, settings={"columns.debate": "party"}, until="ingest")
+    assert study.table("speeches")["debate"].tolist() == speeches["party"].tolist()
+
+
 def test_outputs_that_nothing_refers_to_go_but_the_previous_state_stays_readable(copy):
     first = hemicycle.load(copy)
     second = again(copy, settings={"trends.period": "year"})

@@ -143,4 +143,4 @@ def dendrogram(chart: alt.Chart, material: Material) -> Any:
         .mark_text(align="right", dx=-6, color=INK, limit=200)
         .encode(x, y, text="topic:N")
     )
-    return (branches + names).properties(height=14 * int(material.topics["model"].value_counts().max()) + 30)
+    return (branches + names).properties(height=17 * int(material.topics["model"].value_counts().max()) + 30)

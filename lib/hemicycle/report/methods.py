@@ -26,7 +26,7 @@ def _text(study: Study) -> str:
     who = {"guests": "guests' speeches", "written": "written statements", "chair": "the chair's turns"}
     left_out = "".join(f"{name}, " for key, name in who.items() if not study.settings["speeches"][key])
     updates = len(history) - 1 - max((at for at, each in enumerate(history) if each.refit), default=0)
-    later = f" The speeches of the last {updates} updates were placed in the topics fitted before them."
+    later = f" Speeches added by later updates ({updates}) were placed in the topics fitted before them."
     return (
         f"Of {study.stages['ingest'].facts['turns']:,} turns, we modelled {facts['used']:,} speeches with hemicycle "
         f"{version('hemicycle')} (seed {study.settings['seed']}). We left out {left_out}speeches of under "

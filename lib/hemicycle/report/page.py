@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from textwrap import shorten
 from typing import Any
 
 import jinja2
@@ -76,7 +77,7 @@ def _lists(material: Material, tables: list[str]) -> dict[str, pd.DataFrame]:
         "excerpts": _excerpts(material),
         "bursts": bursts.assign(
             **{
-                name: [glue.join(each) for each in bursts[name]]
+                name: [glue.join(shorten(part, 70, placeholder=" …") for part in each) for each in bursts[name]]
                 for name, glue in [("terms", ", "), ("debates", "; "), ("parties", ", ")]
             },
             rise=bursts["share"] - bursts["baseline"],

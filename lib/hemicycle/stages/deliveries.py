@@ -35,8 +35,8 @@ def receive(
         listed = with_digests([file for file in list_files(paths) if file.uri not in apart], _files(history))
         return Delivery(paths, [list(file) for file in listed], given)
     folders = _keep_frame(store, inputs)
-    uris = [store.fs.unstrip_protocol(store.locate(f"{folder}/{_FRAME}.parquet")) for folder in folders]
-    files = [[uri, _FRAME, store.fs.size(uri), "", key_of(folder)] for uri, folder in zip(uris, folders, strict=True)]
+    paths = [f"{folder}/{_FRAME}.parquet" for folder in folders]  # within the study, so that it can be moved
+    files = [list(InputFile(path, _FRAME, store.fs.size(store.locate(path)), "", key_of(path))) for path in paths]
     return Delivery([], files, given | {f"{_FRAME}.{number}": folder for number, folder in enumerate(folders)})
 
 

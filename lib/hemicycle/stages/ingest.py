@@ -27,7 +27,7 @@ _PROBLEMS_SHOWN = 10
 
 
 def build(work: Work) -> Built:
-    files = [[InputFile(*file) for file in delivery.files] for delivery in work.history]
+    files = [[_located(work, InputFile(*file)) for file in delivery.files] for delivery in work.history]
     archives = _unpack(work, [file for each in files for file in each if is_archive(file.name)])
     tasks = [list(_reading_tasks(work, each, archives)) for each in files]
     made = iter(work.distribute("Reading", [task for each in tasks for task in each]))
@@ -42,14 +42,20 @@ def build(work: Work) -> Built:
 
     formats = sum((Counter(output.facts["formats"]) for output in outputs), Counter())
     corrupt = [each for each in problems if each[0] == "corrupt"]
-    summary = f"{resolved.facts['turns']:,} turns from {formats.total():,} files ({', '.join(sorted(formats))})"
+    read = "1 file" if formats.total() == 1 else f"{formats.total():,} files"
+    summary = f"{resolved.facts['turns']:,} turns from {read} ({', '.join(sorted(formats))})"
     if skipped := len(problems) - len(corrupt):
-        summary += f"; {skipped:,} other files skipped"
+        summary += f"; other files skipped: {skipped:,}"
     if work.before and {"roster", "terms"} & set(work.history[-1].given):
         summary += "; the new roster or terms apply to new turns only, until `update --refit`"
     if corrupt:
         summary = "\n".join([f"{summary}; {len(corrupt):,} could not be read:", *_listed(corrupt)])
     return Built([*outputs, resolved], summary, {"formats": dict(formats), "archives": archives, **resolved.facts})
+
+
+def _located(work: Work, file: InputFile) -> InputFile:
+    """A dataframe's copy lies within the study."""
+    return file if "://" in file.uri else file._replace(uri=work.store.fs.unstrip_protocol(work.store.locate(file.uri)))
 
 
 def _failed(outputs: list[Output]) -> bool:

@@ -4,7 +4,8 @@ const $ = (id) => document.getElementById(id);
 const study = JSON.parse($("data-study").textContent);
 const tables = new Map();
 const drawn = new Map(); // a chart's element -> its selection and its view
-const LISTED = 60;
+const LISTED = 240; // choices in a list
+const BURSTS = 25;
 let state = {};
 
 function rows(name, selection = {}) {
@@ -42,7 +43,7 @@ const options = (select, values, chosen) => select.replaceChildren(...values.map
 // A list keeps its elements while its search stands, so that the keyboard's focus stays where it is.
 function choices(list, query, entries, isCurrent) {
   const wanted = plain(query.trim()).split(/\s+/);
-  const found = entries.filter((entry) => wanted.every((word) => plain(entry.text + " " + (entry.more ?? "")).includes(word))).slice(0, 4 * LISTED);
+  const found = entries.filter((entry) => wanted.every((word) => plain(entry.text + " " + (entry.more ?? "")).includes(word))).slice(0, LISTED);
   if (list.dataset.shows !== state.model + query) {
     list.dataset.shows = state.model + query;
     list.replaceChildren(...found.map((entry) => element("li", {}, link(entry.text, entry.fields))));
@@ -55,7 +56,7 @@ function burstTable(place, bursts) {
   place.replaceChildren();
   if (!bursts.length) return;
   const table = $("bursts").content.cloneNode(true);
-  for (const burst of bursts.slice(0, LISTED)) {
+  for (const burst of bursts.slice(0, BURSTS)) {
     const cells = [
       link(burst.topic, { view: "topic", topic_id: burst.topic_id, period: burst.period }),
       burst.period,
@@ -67,6 +68,7 @@ function burstTable(place, bursts) {
     table.querySelector("tbody").append(element("tr", {}, ...cells.map((each, at) => element("td", { className: at === 2 || at === 3 ? "number" : "" }, each))));
   }
   place.append(table);
+  if (bursts.length > BURSTS) place.append(element("p", { className: "aside" }, `The ${BURSTS} largest of ${bursts.length}. Each topic's view has its own.`));
 }
 
 const views = {
