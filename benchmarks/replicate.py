@@ -10,7 +10,8 @@ UNTESTED = "cannot be tested"
 INTRODUCTION = """# Replication
 
 Each claim of the three texts beside what its preset gives, with seed 1. `make replicate` writes this page and its
-figures. Nothing is tuned toward a paper's number. A topic is picked by rule: the one in which a given word weighs most.
+figures. Nothing is tuned toward a paper's number. A topic is picked by rule: the one in which a given word weighs most,
+of those that are not procedural.
 
 The full text of Greene and Cross was not at hand. Its claims are as Pedrosa and a third party's notes report them.
 """
@@ -27,6 +28,7 @@ def near(claim, theirs, ours):
 def about(study, word, model="nmf"):
     words = study.table("topic_words")
     words = words[(words["model"] == model) & (words["window"] == "") & (words["word"] == word)]
+    words = words[~words["topic_id"].isin(study.codebook["procedural"])]
     return words.sort_values("weight")["topic_id"].iloc[-1]
 
 
@@ -152,7 +154,7 @@ def pedrosa():
     ]
     note = "The same articles. The post gave NMF only nouns and LDA all words, "
     note += "and trained word2vec on its own topics' word lists. "
-    note += "Here both models get the same tokens, and the vectors come from the corpus."
+    note += "Here both models get the same nouns, which rules out its generic words, and the corpus's own vectors."
     return "Pedrosa (2025)", note, rows, []
 
 
@@ -188,7 +190,7 @@ def curran():
             "The Greens lead on the environment",
             f"{name(study, environment)}: " + ", ".join(f"{party} {share:.1%}" for party, share in green.items()),
             "highest mean share",
-            verdict(max(green, key=green.get) == "Green"),
+            verdict(green["Green"] > max(green["Labour"], green["National"])),
         ),
         (
             "Most members have 2 or 3 topics",

@@ -88,7 +88,7 @@ def test_a_large_theme_is_not_procedural_merely_because_days_have_no_themes():
     random = np.random.default_rng(0)
     words = 90 * np.eye(8)[random.choice(7, 4000, p=[0.52, *[0.08] * 6])] + 10 * np.eye(8)[7]
     by_day = sparse.csr_array(np.eye(100)[random.integers(100, size=4000)].T)
-    assert procedural_topics([dict(zip("abcdefgh", divergence_sums(by_day, words), strict=True))], 100) == ["h"]
+    assert procedural_topics("lda", [dict(zip("abcdefgh", divergence_sums(by_day, words), strict=True))], 100) == ["h"]
 
 
 def test_with_no_shock_few_cells_are_bursts():

@@ -9,7 +9,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import xlogy
 
-_EVEN = 1 / 3  # of the median topic's divergence
+# Of the median topic's divergence. NMF spreads a little of every speech over many topics, which narrows the gaps.
+_EVEN = {"nmf": 1 / 3, "lda": 1 / 4}
 _FEWEST_DAYS, _FEWEST_DAYS_A_WINDOW = 20, 3
 _THEMED_DAYS = 1.5  # times the divergence by chance, from which days have themes of their own
 
@@ -21,7 +22,7 @@ def divergence_sums(by_day: sparse.csr_array, words: np.ndarray) -> np.ndarray:
     return np.column_stack([words.sum(axis=0), *logs])
 
 
-def procedural_topics(parts: Sequence[Mapping[str, Sequence[float]]], days: int) -> list[str]:
+def procedural_topics(model: str, parts: Sequence[Mapping[str, Sequence[float]]], days: int) -> list[str]:
     """Each part is a window's sums for each topic: its words, their logs by day, and their logs with days shuffled.
 
     The measure is the Kullback-Leibler divergence of a topic's words over days from all words over days. It is held
@@ -36,4 +37,4 @@ def procedural_topics(parts: Sequence[Mapping[str, Sequence[float]]], days: int)
     divergence, by_chance = np.array(logs) / words - np.log(shares)
     if np.median(divergence) <= _THEMED_DAYS * np.median(by_chance):
         divergence *= shares / np.maximum(1 - shares, 1e-9)  # chance alone makes a topic the more even the larger it is
-    return [topic for topic, own in zip(topics, divergence, strict=True) if own < _EVEN * np.median(divergence)]
+    return [topic for topic, own in zip(topics, divergence, strict=True) if own < _EVEN[model] * np.median(divergence)]

@@ -43,7 +43,7 @@ def cells(chart: alt.Chart, periods: list[str]) -> alt.Chart:
 def party_legend() -> alt.Color:
     """Takes each party's colour from the rows' own `colour`, so that the legend names only those that are drawn."""
     return alt.Color(
-        "party:N", scale=alt.Scale(range={"field": "colour"}), legend=alt.Legend(title=None, columns=4, labelLimit=90)
+        "party:N", scale=alt.Scale(range={"field": "colour"}), legend=alt.Legend(title=None, labelLimit=90)
     )
 
 

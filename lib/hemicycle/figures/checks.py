@@ -22,6 +22,7 @@ _MEASURES = {"tc_w2v": "TC-W2V", "npmi": "NPMI", "diversity": "Diversity"}
 def _candidates(material: Material, dynamic: bool) -> pd.DataFrame:
     rows = material.table("model_selection")
     rows = rows[(rows["window"] == "dynamic") == dynamic]
+    rows = rows if rows["k"].nunique() > 1 else rows[:0]  # a fixed k was no choice
     verdict = np.select([rows["chosen"], rows["near_tie"]], ["Chosen", "Near tie"], "Other")
     return rows.assign(verdict=verdict, step=steps(rows["window"], material.windows))[
         ["window", "step", "k", "coherence", "verdict"]

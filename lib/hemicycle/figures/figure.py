@@ -21,7 +21,7 @@ STYLE = {
     "mark": {"color": ACCENT},
     "axis": _TEXT | {"gridColor": "#e8ecef", "domainColor": "#a9b1b8", "tickColor": "#a9b1b8", "labelLimit": 220},
     "axisYDiscrete": {"ticks": False, "domain": False, "labelPadding": 6},
-    "legend": _TEXT | {"orient": "bottom", "gradientThickness": 8, "symbolOpacity": 1},
+    "legend": _TEXT | {"orient": "bottom", "columns": 5, "gradientThickness": 8, "symbolOpacity": 1},
     "header": {
         "labelColor": INK,
         "labelFontSize": 12,

@@ -51,7 +51,7 @@ def build(work: Work) -> Built:
     flagged = [
         topic
         for model in MODEL_STAGES
-        for topic in procedural_topics([output.facts[model] for output in outputs], days)
+        for topic in procedural_topics(model, [output.facts[model] for output in outputs], days)
     ]
     procedural = work.before.facts["procedural"] if work.before else flagged
     known = {output.facts["window"]: {model: len(output.facts[model]) for model in MODEL_STAGES} for output in outputs}

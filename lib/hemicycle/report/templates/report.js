@@ -168,6 +168,7 @@ async function draw(place) {
     Object.assign(spec, { width }, spec.usermeta?.square && { height: width });
   }
   spec.config.axis.labelLimit = Math.min(240, 0.42 * width);
+  if (width < 560) Object.assign(spec.config.legend, { columns: 3, layout: { bottom: { direction: "vertical" } } });
   const patch = (compiled) => (spec.facet ? compiled : { ...compiled, autosize: { type: "fit-x", contains: "padding" } });
   const { view } = await vegaEmbed(place, spec, { actions: false, renderer: "svg", patch });
   drawn.get(place).view = view;
