@@ -1,4 +1,4 @@
-"""The `text` stage under both engines, on New Zealand's speeches. Run it from .venv-spark3 (make test-spark3).
+"""The `text` stage under both engines, on one in twenty of New Zealand's turns. Run it from .venv-spark3.
 
 Spark NLP's dictionary is made from simplemma's lemmas of the corpus's own words, so both do the same job.
 """
@@ -14,7 +14,8 @@ from hemicycle.text.forms import split_forms
 folder = WORK / "engines"
 shutil.rmtree(folder, ignore_errors=True)
 folder.mkdir(parents=True)
-forms = split_forms(pq.read_table(NEW_ZEALAND)["text"].cast("large_string").combine_chunks()).words
+speeches = pq.read_table(NEW_ZEALAND)[::20]
+forms = split_forms(speeches["text"].cast("large_string").combine_chunks()).words
 (folder / "lemmas.txt").write_text("".join(f"{simplemma.lemmatize(form, 'en')}\t{form}\n" for form in forms))
 
 with hemicycle.spark_session(libraries=["sparknlp"]) as spark:
@@ -30,7 +31,7 @@ with hemicycle.spark_session(libraries=["sparknlp"]) as spark:
 
     def row(engine):
         settings = {"text.engine": engine, "sparknlp.lemmatizer": str(folder / "lemmatizer")}
-        study = hemicycle.run(NEW_ZEALAND, folder / engine, settings=settings, until="text", quiet=True)
+        study = hemicycle.run(speeches, folder / engine, settings=settings, until="text", quiet=True)
         return engine, study.stages["text"].seconds, f"{study.table('windows')['tokens'].sum():,}"
 
     show(["Engine", "Seconds", "Tokens"], map(row, ["arrow", "sparknlp"]))
