@@ -1,4 +1,4 @@
-"""Applies the codebook to the models' tables as they are read, so that an edit rewrites none of them."""
+"""Applies the codebook and the doubts to the models' tables as they are read, so that an edit rewrites none of them."""
 
 from typing import Any
 
@@ -23,6 +23,10 @@ def apply_codebook(name: str, table: pa.Table, codebook: dict[str, Any]) -> pa.T
     return sums.select(["model", "speech_id", "topic_id", "weight_sum", "is_main_any"]).rename_columns(
         table.column_names
     )
+
+
+def with_doubts(topics: pa.Table, doubts: dict[str, str]) -> pa.Table:
+    return topics.append_column("doubt", [[doubts.get(topic, "") for topic in topics["topic_id"].to_pylist()]])
 
 
 def with_merged_ids(table: pa.Table, merges: dict[str, str]) -> pa.Table:

@@ -20,16 +20,17 @@ class Stage:
 
 
 MODEL_STAGES = {"nmf": "dynamic", "lda": "lda"}  # the stage that makes each model's topics
+NO_THEME = "D00"  # the topic of speeches that the measuring pass finds no theme in
 STAGES = {
     stage.name: stage
     for stage in [
         Stage("ingest", (), ("input", "columns", "parties", "speeches"), True),
         Stage("text", ("ingest",), ("text", "sparknlp", "windows.length", "windows.min_speeches"), True),
-        Stage("windows", ("text",), ("seed", "windows.k", "vectors"), True),
-        Stage("dynamic", ("windows",), ("seed", "dynamic"), True),
+        Stage("windows", ("text",), ("seed", "windows.k", "vectors"), True, version=2),
+        Stage("dynamic", ("windows",), ("seed", "dynamic"), True, version=2),
         Stage("lda", ("text",), ("seed", "lda", "vectors"), True),
-        Stage("tallies", ("dynamic", "lda"), (), True),
-        Stage("trends", ("tallies",), ("trends",), codebook=("procedural", "merges")),
+        Stage("tallies", ("dynamic", "lda"), (), True, version=2),
+        Stage("trends", ("tallies",), ("trends",), codebook=("procedural", "merges"), version=2),
         Stage("networks", ("tallies",), ("seed", "networks"), codebook=("procedural", "merges")),
         Stage("findings", ("trends",), ()),
         Stage("contest", ("windows",), ("contest", "lda.max_sweeps", "lda.tolerance"), optional=True),

@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
 from hemicycle.layout import MARK
-from hemicycle.overlay import apply_codebook, with_merged_ids
+from hemicycle.overlay import apply_codebook, with_doubts, with_merged_ids
 from hemicycle.plan import MODEL_STAGES
 from hemicycle.store.files import Output, Store
 from hemicycle.store.manifest import Manifest, latest_manifest, read_given
@@ -53,6 +53,12 @@ class Study:
         return self.manifest.settings
 
     @property
+    def doubts(self) -> dict[str, str]:
+        """For each topic whose figures should not be trusted, the reason."""
+        doubts = self.stages["tallies"].facts["doubts"] if "tallies" in self.stages else {}
+        return {topic: doubt for topic, doubt in doubts.items() if topic not in self.codebook.get("merges", ())}
+
+    @property
     def tables(self) -> list[str]:
         """The names of the tables that the study has now."""
         return [name for name in SCHEMAS if self._outputs(name)]
@@ -84,6 +90,8 @@ class Study:
             )
         for path in self._paths(name):
             table = self.store.read(path)
+            if name == "topics":
+                table = with_doubts(table, self.doubts)
             yield apply_codebook(name, table.cast(SCHEMAS[name]) if name == "speech_topics" else table, self.codebook)
 
     def stored(self, name: str, columns: list[str] | None = None) -> pa.Table:
@@ -101,9 +109,9 @@ class Study:
             stage = self.stages["tallies"]
             cells = [self.store.read(output.path(f"tallies_{model}")) for output in stage.outputs]
             ids = self.stored_of(MODEL_STAGES[model], "topics")["topic_id"].to_pylist()
-            known = {window: each[model] for window, each in stage.facts["topics_known"].items()}
+            scored_on = {output.facts["window"]: list(output.facts[model]) for output in stage.outputs}
             self._tallies[model] = tallies_of(
-                model, self.stored("exposure").to_pandas(), cells, ids, known, self.codebook
+                model, self.stored("exposure").to_pandas(), cells, ids, scored_on, self.codebook
             )
         return self._tallies[model]
 

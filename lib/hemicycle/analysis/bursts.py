@@ -10,27 +10,29 @@ from hemicycle.analysis.trends import HOUSE
 _BASELINE_PERIODS = 8
 _FEWEST_PERIODS = 2
 _RISE = 1.5  # times the baseline: in a large house, narrow intervals would make a burst of any ripple
+_LEAST_GAIN = 0.01  # of the words: one short debate multiplies a small topic
 
 
 def bursts(trends: pd.DataFrame) -> list[dict[str, Any]]:
     """From one model's trends, in order of time.
 
-    The baseline is the median of the last eight periods in which the topic was present. It looks only back, so an
-    update leaves earlier bursts as they were. In a burst, the interval lies wholly above the baseline's own.
+    The baseline is the median of the last eight periods. It looks only back, so an update leaves earlier bursts as
+    they were. In a burst, the interval lies wholly above the baseline's own.
     """
     periods, parties = (list(dict.fromkeys(trends[name])) for name in ("period", "party"))
     house, found = parties.index(HOUSE) if parties else 0, []
     cells = pd.Index(periods).get_indexer(trends["period"]), pd.Index(parties).get_indexer(trends["party"])
-    values = trends[["share", "low", "high", "present"]].to_numpy(np.float64)
+    values = trends[["share", "low", "high"]].to_numpy(np.float64)
     for topic, rows in trends.groupby("topic_id").indices.items():
-        grid = np.full((len(periods), len(parties), 4), np.nan)
+        grid = np.full((len(periods), len(parties), 3), np.nan)
         grid[cells[0][rows], cells[1][rows]] = values[rows]
-        share, low, high, present = grid.transpose(2, 0, 1)
-        usable = np.flatnonzero((present[:, house] == 1) & np.isfinite(low[:, house]))
+        share, low, high = grid.transpose(2, 0, 1)
+        usable = np.flatnonzero(np.isfinite(low[:, house]))
         for number, now in enumerate(usable[_FEWEST_PERIODS:], _FEWEST_PERIODS):
             before = usable[max(0, number - _BASELINE_PERIODS) : number]
             baseline = float(np.median(share[before, house]))
-            if low[now, house] > np.median(high[before, house]) and share[now, house] >= _RISE * baseline:
+            least = max(_RISE * baseline, baseline + _LEAST_GAIN)
+            if low[now, house] > np.median(high[before, house]) and share[now, house] >= least:
                 usual = np.ma.median(np.ma.masked_invalid(share[before]), axis=0).filled(np.nan)
                 judged = [each for each in np.flatnonzero(np.isfinite(low[now] + usual)) if each != house]
                 rose = [each for each in judged if low[now, each] > usual[each]]

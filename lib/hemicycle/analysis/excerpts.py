@@ -9,7 +9,7 @@ _STEM = 5  # letters of a lemma that its inflected forms mostly keep
 
 def word_pattern(words: Sequence[str]) -> re.Pattern[str]:
     stems = [word.partition("_")[0][: max(_STEM, len(word) - 2)] for word in words]
-    return re.compile(rf"\b(?:{'|'.join(map(re.escape, stems))})")
+    return re.compile(rf"\b(?:{'|'.join(map(re.escape, stems)) or '(?!)'})")
 
 
 def excerpt(text: str, pattern: re.Pattern[str]) -> str:

@@ -29,6 +29,16 @@ class Tallies:
             (self.exposure["term"] == term) & self.exposure["speaker_id"].notna() & (self.exposure["role"] != "guest")
         )
 
+    def counted(self, share_of: str) -> np.ndarray:
+        """A mask of the topics whose words a share is of, under that value of `trends.share_of`."""
+        return ~self.procedural if share_of == "themes" else np.ones(len(self.topics), bool)
+
+    def by_window(self) -> pd.DataFrame:
+        """Each topic's share of all words: a row for each window, in order of time, and a column for each topic."""
+        names, words, _ = self.sums(np.arange(len(self.exposure)), "window")
+        shares = pd.DataFrame(words / words.sum(axis=1, keepdims=True), names, self.topics)
+        return shares.loc[in_order(self.exposure["window"])]
+
     def sums(self, rows: np.ndarray, by: str) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The distinct values of a column among `rows`, in order, and the words and speeches of each."""
         names, group = np.unique(self.exposure[by].to_numpy()[rows].astype(str), return_inverse=True)
@@ -43,21 +53,21 @@ def tallies_of(
     exposure: pd.DataFrame,
     cells: list[pa.Table],
     ids: list[str],
-    known: dict[str, int],
+    scored_on: dict[str, list[str]],
     codebook: dict[str, Any],
 ) -> Tallies:
-    """`cells` has each window's sums, and `known` how many of the `ids` there were when each window was scored."""
+    """`cells` has each window's sums, and `scored_on` the topics that there were when each window was scored."""
     merges = codebook.get("merges", {})
     topics = [topic for topic in ids if topic not in merges]
-    column_of = np.array([topics.index(merges.get(topic, topic)) for topic in ids])
     shape = len(exposure), len(topics)
     words, speeches, is_known = np.zeros(shape), np.zeros(shape, np.int32), np.zeros(shape, bool)
     places = exposure.groupby("window").indices
-    for (window, count), table in zip(known.items(), cells, strict=True):
+    for (window, own), table in zip(scored_on.items(), cells, strict=True):
+        column_of = pd.Index(topics).get_indexer([merges.get(topic, topic) for topic in own])
         at = places[window][table["row"].to_numpy()], column_of[table["topic"].to_numpy()]
         np.add.at(words, at, table["words"].to_numpy())
         np.add.at(speeches, at, table["speeches"].to_numpy().astype(np.int32))
-        is_known[np.ix_(places[window], column_of[:count])] = True
+        is_known[np.ix_(places[window], column_of[column_of >= 0])] = True  # D00 is no topic until a speech has it
     procedural = np.isin(topics, codebook["procedural"])
     return Tallies(model, with_terms(exposure), topics, procedural, words, speeches, is_known)
 

@@ -1,7 +1,5 @@
 """A topic's share of the words in each period, for the house and for each party."""
 
-from collections.abc import Collection
-
 import numpy as np
 import pandas as pd
 from scipy.special import expit, logit, stdtrit
@@ -10,6 +8,7 @@ from hemicycle.analysis.tallies import Tallies, in_order, members_of
 
 HOUSE = "*"
 FEWEST_MEMBERS = 5
+PRESENT = 0.002  # of the house's words: a topic with less was hardly spoken of
 
 
 def shares_with_intervals(words: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
@@ -30,15 +29,15 @@ def shares_with_intervals(words: np.ndarray) -> tuple[np.ndarray, np.ndarray, np
         return share, np.minimum(expit(logit(share) - reach), share), np.maximum(expit(logit(share) + reach), share)
 
 
-def trends(tallies: Tallies, by: str, found: Collection[tuple[str, str]] | None) -> pd.DataFrame:
-    """`by` is `window` or `year`. `found` has the (topic, window) pairs with a window topic, for a model with such."""
+def trends(tallies: Tallies, by: str, share_of: str) -> pd.DataFrame:
+    """`by` is `window` or `year`. `share_of` is `all`, or `themes` to leave the procedural topics and words out."""
     exposure, parts = tallies.exposure, []
     places, parties = exposure.groupby(by).indices, exposure["party"].to_numpy()
     for period in in_order(exposure[by]):
         rows = places[period]
-        shown = np.flatnonzero(tallies.known[rows].any(axis=0) & ~tallies.procedural)
-        topics, windows = [tallies.topics[each] for each in shown], set(exposure["window"].to_numpy()[rows])
-        present = [found is None or any((topic, window) in found for window in windows) for topic in topics]
+        shown = np.flatnonzero(tallies.known[rows].any(axis=0) & tallies.counted(share_of))
+        topics, house = [tallies.topics[each] for each in shown], tallies.words[rows].sum(axis=0)
+        present = house[shown] >= PRESENT * house.sum()
         for party in [HOUSE, *sorted(in_order(parties[rows]))]:
             _, words, speeches = tallies.sums(rows if party == HOUSE else rows[parties[rows] == party], "speaker_id")
             share, low, high = shares_with_intervals(words[:, shown])

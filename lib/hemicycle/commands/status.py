@@ -46,6 +46,9 @@ def status_lines(study: Study) -> Iterator[str]:
     if unapplied := study.codebook.get("unapplied"):
         yield f"\nUnapplied entries of {CODEBOOK}, which match no topic ({len(unapplied)}):"
         yield from (f"  {entry}" for entry in unapplied)
+    if doubts := study.doubts:
+        yield f"\nTopics in doubt ({len(doubts)}):"
+        yield from (f"  {topic}: {doubt}" for topic, doubt in doubts.items())
     if "text" in study.stages:
         yield from _counts(study)
     if "ingest" in study.stages and not damaged["ingest"]:

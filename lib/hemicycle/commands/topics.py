@@ -4,7 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
 
+import pyarrow.compute as pc
+
 from hemicycle.errors import HemicycleError
+from hemicycle.plan import NO_THEME
 from hemicycle.selection import find_topic
 from hemicycle.study import Study
 
@@ -25,24 +28,25 @@ def topics_lines(study: Study, model: str | None) -> Iterator[str]:
 def topic_lines(study: Study, topic_id: str) -> Iterator[str]:
     topic = find_topic(study, topic_id)
     yield _line(study, topic)
-    found = defaultdict(list)
+    own = pc.field("topic_id") == topic["topic_id"]
+    words, matches = defaultdict(list), defaultdict(list)
+    for row in study.arrow("topic_words").filter(own).to_pylist():
+        words[row["window"]].append(row["word"])
     if topic["model"] == "nmf":
-        for row in study.arrow("window_topics").to_pylist():
-            if row["topic_id"] == topic["topic_id"]:
-                found[row["window"]].append(f"match {row['match']:.2f}  {' '.join(row['terms'])}")
-    else:
-        words = defaultdict(list)
-        for row in study.arrow("topic_words").to_pylist():
-            if row["topic_id"] == topic["topic_id"]:
-                words[row["window"]].append(row["word"])
-        found.update({window: [" ".join(each[:10])] for window, each in words.items()})
+        for row in study.arrow("window_topics").filter(own).to_pylist():
+            matches[row["window"]].append(f"match {row['match']:.2f}  {' '.join(row['terms'])}")
+    shares = study.tallies(topic["model"]).by_window()[topic["topic_id"]] if "tallies" in study.stages else {}
     for window in study.stages["text"].facts["windows"]:
-        yield from (f"  {window:<9} {line}" for line in found[window] or ["not found"])
+        share = f"{shares[window]:6.1%}  " if window in shares else ""
+        for line in matches[window] or [" ".join(words[window][:10])]:
+            yield f"  {window:<9} {share}{line}".rstrip()
+            share = " " * len(share)
 
 
 def _line(study: Study, topic: dict[str, Any]) -> str:
-    notes = [study.codebook.get("labels", {}).get(topic["topic_id"]), topic["procedural"] and "procedural"]
-    notes.append(topic["update"] and f"new in update {topic['update']}")
+    kind = "no theme" if topic["topic_id"] == NO_THEME else "procedural"
+    notes = [study.codebook.get("labels", {}).get(topic["topic_id"]), topic["procedural"] and kind]
+    notes += [topic["update"] and f"new in update {topic['update']}", topic["doubt"]]
     return f"{topic['topic_id']:<5}{topic['share']:6.1%}  {' '.join(topic['terms'])}" + "".join(
         f"  [{note}]" for note in notes if note
     )

@@ -10,6 +10,7 @@ from hemicycle.settings.topics import MAX_TOPICS
 
 class Trends(Section):
     period: Literal["window", "year"] = "window"
+    share_of: Literal["all", "themes"] = "all"  # the words; "themes" leaves out those on procedural topics
 
 
 class Networks(Section):

@@ -70,7 +70,7 @@ class Vectors(Section):
 class Dynamic(Section):
     k: KRange | None = None
     top_words: PositiveInt = Field(default=20, le=50)
-    scoring: Literal["blended", "chained"] = "blended"
+    scoring: Literal["measured", "chained"] = "measured"
 
 
 class Lda(Section):

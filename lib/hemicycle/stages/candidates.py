@@ -25,14 +25,14 @@ class Choice:
     scores: list[tuple[Any, ...]]  # a row of `model_selection` for each candidate
 
 
-def write_fits(out: Writer, X: Any, words: list[str], ks: Sequence[int], rank: int, seed: int, top: int) -> None:
+def write_fits(out: Writer, X: Any, words: list[str], ks: Sequence[int], seed: int, top: int) -> None:
     """Each topic's `top` words, and W in half precision: 16 whole fits a window would outweigh the corpus."""
     from threadpoolctl import threadpool_limits
 
     from hemicycle.topics.nmf import sweep
 
     with threadpool_limits(1):  # the SVD's sums then fall in one order on any executor
-        fits = list(sweep(X, ks, seed, rank))
+        fits = list(sweep(X, ks, seed))
     vocabulary = pa.array(words, pa.string())
     topics, by_speech = [], {}
     for k, fit in zip(ks, fits, strict=True):

@@ -1,26 +1,26 @@
 """The `dynamic` stage: NMF of the window topics, and each speech's weights on the result."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
 from hemicycle.keys import key_of, seed_of
-from hemicycle.plan import STAGES
+from hemicycle.plan import NO_THEME, STAGES
 from hemicycle.stages.candidates import choose, k_values, read_weights, write_fits
-from hemicycle.stages.model_tables import word_rows, write_speech_topics, write_topics
+from hemicycle.stages.measuring import measure
+from hemicycle.stages.model_tables import dynamic_id, word_rows, write_topics
 from hemicycle.stages.task import Task
-from hemicycle.stages.text_tasks import read_tokens
 from hemicycle.stages.vectors import read_vectors
+from hemicycle.stages.window_fits import WindowFit, write_window_weights
 from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Output, Writer
 from hemicycle.store.schemas import SCHEMAS, as_table
-from hemicycle.text.tfidf import tfidf
 from hemicycle.topics.coherence import TOP_WORDS, WordVectors
-from hemicycle.topics.dynamic import chain, place, score_directly, stack
-from hemicycle.topics.sizes import dynamic_k
+from hemicycle.topics.dynamic import chain, place, stack
+from hemicycle.topics.sizes import dynamic_k, measured_k
 
 _KS_A_TASK = 8
 _KEPT_WORDS = 200  # of a dynamic topic: enough to place later windows' topics by
@@ -35,27 +35,33 @@ class _Layer:
 
 
 def build(work: Work) -> Built:
-    chosen = work.read("windows", "chosen").to_pylist()
+    chosen, choices = work.read("windows", "chosen").to_pylist(), work.stages["windows"].facts["chosen"]
     for row in chosen:
-        row["fit"] = work.stages["windows"].facts["chosen"][row["window"]]["folder"]
+        row["fit"] = choices[row["window"]]["folder"]
     vectors = read_vectors(work.store, work.stages["windows"].outputs[0])
     layer = _extend(work, work.before.outputs, chosen) if work.before else _fit(work, chosen, vectors)
-
-    scoring, topics, tasks = work.settings.dynamic.scoring, pa.Table.from_pylist(layer.topics), []
-    digests = list(map(key_of, layer.topics))
+    fits = []
     for window, tokens in work.windows().items():
-        fit = work.stages["windows"].facts["chosen"][window]
         M = np.array([links for row, links in zip(chosen, layer.links, strict=True) if row["window"] == window])
-        key = key_of(STAGES["dynamic"].version, tokens.folder, fit, M.tobytes(), digests[: M.shape[1]], scoring)
-        arguments = tokens, work.output("windows", fit["folder"]), fit, M, topics.slice(0, M.shape[1]), scoring
-        tasks.append(Task("weights", key, _score, arguments, tokens.facts["speeches"]))
-    parts = work.distribute("Speeches' topics", tasks)
+        fits.append(WindowFit(window, tokens, work.output("windows", choices[window]["folder"]), choices[window], M))
 
-    whole = work.on_driver("dynamic", _write, layer, chosen, parts, vectors)
-    new = sum(topic["update"] == len(work.history) - 1 for topic in layer.topics) if work.before else 0
-    summary = f"{len(layer.topics)} dynamic topics" + (f", {new} of them new" if new else "")
-    folders = {window: part.folder for window, part in zip(work.windows(), parts, strict=True)}
-    return Built([*layer.outputs, *parts, whole], summary, {"windows": folders})
+    update = len(work.history) - 1 if work.before else 0
+    new = sum(topic["update"] == update for topic in layer.topics) if work.before else 0
+    is_chained, facts = work.settings.dynamic.scoring == "chained", {}
+    if is_chained:
+        parts = work.distribute("Speeches' topics", list(map(_chaining_task, fits)))
+    else:
+        topics, parts, models, facts["scored_by"] = measure(work, fits, new)
+        updates = {topic["topic_id"]: topic["update"] for topic in layer.topics}
+        topics = [topic | {"update": updates.get(topic["topic_id"], 0)} for topic in topics]
+        layer = replace(layer, topics=topics, outputs=layer.outputs + models)
+
+    whole = work.on_driver("dynamic", _write, layer, chosen, parts, vectors, is_chained)
+    facts["windows"] = {fit.window: part.folder for fit, part in zip(fits, parts, strict=True)}
+    facts["k"] = next(row["k"] for row in layer.scores.to_pylist() if row["chosen"])
+    themes = sum(topic["topic_id"] != NO_THEME for topic in layer.topics)
+    origin = f", {new} of them new" if new else f", measured from dynamic.k = {facts['k']}" * (not is_chained)
+    return Built([*layer.outputs, *parts, whole], f"{themes} dynamic topics{origin}", facts)
 
 
 def _matrices(work: Work, chosen: list[dict[str, Any]], topics: list[dict[str, Any]]) -> tuple[Any, Any, list[str]]:
@@ -70,39 +76,29 @@ def _matrices(work: Work, chosen: list[dict[str, Any]], topics: list[dict[str, A
 
 def _fit(work: Work, chosen: list[dict[str, Any]], vectors: WordVectors) -> _Layer:
     B, _, vocabulary = _matrices(work, chosen, [])
-    sizes = list(Counter(row["window"] for row in chosen).values())
-    ks = k_values(*(work.settings.dynamic.k or dynamic_k(sizes)), len(chosen))
-    if ks == [len(chosen)]:  # nothing to merge, as with a single window
-        words, weights = [row["words"] for row in chosen], [row["weights"] for row in chosen]
-        coherence = float(np.mean(list(map(vectors.coherence, words))))
-        M, outputs, scores = (
-            np.eye(len(chosen)),
-            [],
-            [("dynamic", ks[0], coherence, 0.0, True, True, vectors.coverage(words))],
-        )
+    settings, sizes = work.settings.dynamic, list(Counter(row["window"] for row in chosen).values())
+    usual = dynamic_k(sizes) if settings.scoring == "chained" else measured_k(sizes, work.stages["text"].facts["used"])
+    ks = k_values(*(settings.k or usual), len(chosen))
+    seed = seed_of(work.settings.seed, "dynamic")
+    content = key_of(STAGES["dynamic"].version, vocabulary, B.indices.tobytes(), B.data.tobytes(), seed)
+    shares = [ks[start : start + _KS_A_TASK] for start in range(0, len(ks), _KS_A_TASK)]
+    tasks = [
+        Task("fits", key_of(content, own), write_fits, (B, vocabulary, own, seed, _KEPT_WORDS), sum(own))
+        for own in shares
+    ]
+    outputs = work.distribute("Dynamic topics", tasks)
+    best = choose(work.store, "dynamic", outputs, vectors)
+    if best.k == len(chosen):  # nothing to merge, as with a single window
+        M, words, weights = np.eye(best.k), [row["words"] for row in chosen], [row["weights"] for row in chosen]
     else:
-        seed = seed_of(work.settings.seed, "dynamic")
-        content = key_of(STAGES["dynamic"].version, vocabulary, B.indices.tobytes(), B.data.tobytes(), ks[-1], seed)
-        shares = [ks[start : start + _KS_A_TASK] for start in range(0, len(ks), _KS_A_TASK)]
-        tasks = [
-            Task("fits", key_of(content, own), write_fits, (B, vocabulary, own, ks[-1], seed, _KEPT_WORDS), sum(own))
-            for own in shares
-        ]
-        outputs = work.distribute("Dynamic topics", tasks)
-        best = choose(work.store, "dynamic", outputs, vectors)
-        M, words, weights, scores = (
-            read_weights(work.store, best.output, best.k)[:, best.columns],
-            best.words,
-            best.weights,
-            best.scores,
-        )
+        M, words, weights = read_weights(work.store, best.output, best.k)[:, best.columns], best.words, best.weights
     topics = [_topic(number, *topic, 0) for number, topic in enumerate(zip(words, weights, strict=True))]
-    return _Layer(topics, M.tolist(), as_table(scores, SCHEMAS["model_selection"]), outputs)
+    return _Layer(topics, M.tolist(), as_table(best.scores, SCHEMAS["model_selection"]), outputs)
 
 
 def _extend(work: Work, before: list[Output], chosen: list[dict[str, Any]]) -> _Layer:
     """An update: the dynamic topics stay, and so do the links of every window that was not fitted again."""
-    topics = work.store.read_table(before, "dynamic_topics").to_pylist()
+    topics = [row for row in work.store.read_table(before, "dynamic_topics").to_pylist() if row["topic_id"] != NO_THEME]
     earlier = work.store.read_table(before, "window_links").to_pylist()
     known = {(row["window_topic_id"], row["fit"]): row["links"] for row in earlier}
     fresh = [row for row in chosen if (row["window_topic_id"], row["fit"]) not in known]
@@ -118,20 +114,27 @@ def _extend(work: Work, before: list[Output], chosen: list[dict[str, Any]]) -> _
 
 
 def _topic(number: int, words: list[str], weights: list[float], update: int) -> dict[str, Any]:
-    return {"topic_id": f"D{number + 1:02d}", "words": words, "weights": weights, "update": update}
+    return {"topic_id": dynamic_id(number + 1), "words": words, "weights": weights, "update": update}
 
 
-def _score(
-    out: Writer, tokens: Output, fits: Output, fit: dict[str, Any], M: np.ndarray, topics: pa.Table, scoring: str
-) -> dict[str, Any]:
-    weights, main = chain(read_weights(out.store, fits, fit["k"])[:, fit["columns"]], M)
-    if scoring == "blended":
-        weights += score_directly(*tfidf(read_tokens(out.store, tokens), tokens.facts["min_df"]), topics.to_pylist())
-        main = weights.argmax(axis=1)
-    return write_speech_topics(out, "nmf", tokens, topics["topic_id"].to_pylist(), weights, main)
+def _chaining_task(fit: WindowFit) -> Task:
+    key = key_of(STAGES["dynamic"].version, fit.tokens.folder, fit.key)
+    return Task("weights", key, _chain, (fit,), fit.tokens.facts["speeches"])
 
 
-def _write(out: Writer, layer: _Layer, chosen: list[dict[str, Any]], parts: list[Output], vectors: WordVectors) -> None:
+def _chain(out: Writer, fit: WindowFit) -> dict[str, Any]:
+    W, ids = fit.weights(out.store), [dynamic_id(number + 1) for number in range(fit.links.shape[1])]
+    return write_window_weights(out, fit, W, ids, *chain(W, fit.links), fit.links)
+
+
+def _write(
+    out: Writer,
+    layer: _Layer,
+    chosen: list[dict[str, Any]],
+    parts: list[Output],
+    vectors: WordVectors,
+    is_chained: bool,
+) -> None:
     topics = pa.Table.from_pylist(layer.topics)
     write_topics(out, "nmf", topics, parts, vectors)
     out.write("dynamic_topics", topics)
@@ -139,33 +142,31 @@ def _write(out: Writer, layer: _Layer, chosen: list[dict[str, Any]], parts: list
     kept = [row | {"links": links} for row, links in zip(chosen, layer.links, strict=True)]
     out.write("window_links", pa.Table.from_pylist(kept))
 
-    rows = []
+    by_id = {topic["topic_id"]: topic for topic in layer.topics}
+    places = [each for part in parts for each in zip(part.facts["belongs"], part.facts["shares"], strict=True)]
+    rows = [
+        row
+        | {"terms": row["words"][:TOP_WORDS], "topic_id": topic_id, "share": share}
+        | {"match": _cosine(row, by_id[topic_id]) if topic_id else 0.0}
+        for row, (topic_id, share) in zip(chosen, places, strict=True)
+    ]
+    out.write("window_topics", pa.Table.from_pylist(rows, SCHEMAS["window_topics"]))
+    if is_chained:
+        out.write("topic_words.windows", _words_by_window(rows))
+
+
+def _words_by_window(window_topics: list[dict[str, Any]]) -> pa.Table:
+    """A chained topic's words in a window are those of its window topics, each by its size."""
     blends: dict[tuple[str, str], Counter[str]] = {}
-    for row, links in zip(chosen, layer.links, strict=True):
-        topic = layer.topics[int(np.argmax(links))] if max(links) > 0 else None
-        topic_id, match = (topic["topic_id"], _cosine(row, topic)) if topic else (None, 0.0)
-        rows.append(
-            (
-                row["window"],
-                row["window_topic_id"],
-                row["words"][:TOP_WORDS],
-                row["coherence"],
-                topic_id,
-                match,
-                row["share"],
-            )
-        )
-        if topic:  # a topic's words in a window are those of its window topics, each by its size
-            blend = blends.setdefault((topic["topic_id"], row["window"]), Counter())
-            blend.update(
-                {word: weight * row["share"] for word, weight in zip(row["words"], row["weights"], strict=True)}
-            )
-    out.write("window_topics", as_table(rows, SCHEMAS["window_topics"]))
+    for row in window_topics:
+        if row["topic_id"]:
+            sized = {word: weight * row["share"] for word, weight in zip(row["words"], row["weights"], strict=True)}
+            blends.setdefault((row["topic_id"], row["window"]), Counter()).update(sized)
     leading = []
     for (topic_id, window), blend in sorted(blends.items(), key=lambda item: item[0][0]):
         words, weights = zip(*blend.most_common(), strict=True)
         leading += word_rows("nmf", topic_id, window, words, np.divide(weights, np.linalg.norm(weights)))
-    out.write("topic_words.windows", as_table(leading, SCHEMAS["topic_words"]))
+    return as_table(leading, SCHEMAS["topic_words"])
 
 
 def _cosine(first: dict[str, Any], second: dict[str, Any]) -> float:

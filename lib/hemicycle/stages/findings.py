@@ -10,7 +10,7 @@ from hemicycle.analysis.bursts import bursts
 from hemicycle.analysis.lineage import lifetimes, lineage
 from hemicycle.analysis.panel import attributes, panel
 from hemicycle.analysis.tallies import with_terms
-from hemicycle.plan import MODEL_STAGES
+from hemicycle.plan import MODEL_STAGES, NO_THEME
 from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Writer
 from hemicycle.store.schemas import SCHEMAS, as_table
@@ -30,15 +30,13 @@ def build(work: Work) -> Built:
 def _write(out: Writer, study: Study) -> dict[str, Any]:
     window_topics, chosen = study.table("window_topics"), study.stored("chosen").to_pydict()
     B = stack(chosen["words"], chosen["weights"], sorted({word for each in chosen["words"] for word in each}))
-    events = lineage(window_topics, B)
-    out.write("lifetimes", as_table(lifetimes(window_topics), SCHEMAS["lifetimes"]))
+    shares = study.tallies("nmf").by_window().drop(columns=NO_THEME, errors="ignore")
+    events = lineage(shares, window_topics, B)
+    out.write("lifetimes", as_table(lifetimes(shares, window_topics), SCHEMAS["lifetimes"]))
     out.write("lineage", as_table(events, SCHEMAS["lineage"]))
 
-    found = [
-        row | {"model": model}
-        for model, trends in study.table("trends").groupby("model", sort=False)
-        for row in bursts(trends)
-    ]
+    themes = study.table("trends")[lambda rows: ~rows["topic_id"].isin(study.codebook["procedural"])]
+    found = [row | {"model": model} for model, trends in themes.groupby("model", sort=False) for row in bursts(trends)]
     _add_drivers(found, study)
     out.write("bursts", pa.Table.from_pylist(found, SCHEMAS["bursts"]))
     if parts := [part for model in MODEL_STAGES for part in panel(study.tallies(model))]:

@@ -13,7 +13,7 @@ from hemicycle.plan import STAGES
 from hemicycle.stages.candidates import leading_words
 from hemicycle.stages.model_tables import LEADING_WORDS, word_rows, write_speech_topics, write_topics
 from hemicycle.stages.task import Task, perform
-from hemicycle.stages.text_tasks import read_tokens
+from hemicycle.stages.text_tasks import read_tokens, speech_columns, word_numbers
 from hemicycle.stages.vectors import read_vectors, vectors_task
 from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Output, Store, Writer
@@ -67,10 +67,7 @@ def _documents(work: Work, windows: list[Output]) -> list[np.ndarray]:
     ends = np.cumsum([window.facts["speeches"] for window in windows])
     numbers = np.arange(ends[-1])
     if work.settings.lda.documents == "member-years":
-        speeches = work.stages["text"].outputs[-1]
-        known = work.store.read(speeches.path("speeches"), ["speech_id", "speaker_id", "date"])
-        used = work.store.read_table(windows, "tokens", ["speech_id"])["speech_id"]
-        known = known.take(pc.index_in(used, known["speech_id"]))
+        known = speech_columns(work.store, work.stages["text"].outputs, windows, ["speaker_id", "date"])
         if known["speaker_id"].null_count == len(known):
             raise HemicycleError('lda.documents = "member-years" needs speakers, and the corpus has none.')
         names = pc.binary_join_element_wise(
@@ -99,7 +96,7 @@ def _fit(out: Writer, work: Work, windows: list[Output], documents: list[np.ndar
     def parts() -> Iterator[lda.Part]:
         for window, own in zip(windows, documents, strict=True):
             tokens = read_tokens(work.store, window)
-            yield lda.Part(tokens.offsets, tokens.ids, own, _numbers(tokens.words, vocabulary["word"]))
+            yield lda.Part(tokens.offsets, tokens.ids, own, word_numbers(tokens.words, vocabulary["word"]))
 
     if settings.engine == "mllib":
         from hemicycle.stages.mllib import fit_on_executors
@@ -124,10 +121,6 @@ def _fit(out: Writer, work: Work, windows: list[Output], documents: list[np.ndar
     }
 
 
-def _numbers(words: list[str], vocabulary: pa.ChunkedArray) -> np.ndarray:
-    return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy().astype(np.int64)
-
-
 def _read_model(store: Store, output: Output) -> tuple[lda.Model, pa.ChunkedArray, list[str]]:
     table, facts = store.read(output.path("lda_words")), output.facts
     counts = table["counts"].combine_chunks().flatten().to_numpy().reshape(-1, facts["k"]).T
@@ -138,7 +131,7 @@ def _read_model(store: Store, output: Output) -> tuple[lda.Model, pa.ChunkedArra
 def _score(out: Writer, fitted: Output, window: Output, name: str) -> dict[str, Any]:
     model, vocabulary, ids = _read_model(out.store, fitted)
     tokens = read_tokens(out.store, window)
-    numbers = _numbers(tokens.words, vocabulary)
+    numbers = word_numbers(tokens.words, vocabulary)
     known = np.flatnonzero(numbers >= 0)
     shares, of_words = lda.topic_shares(
         counts_of(tokens)[:, known], model.topic_words()[:, numbers[known]], model.alpha

@@ -1,18 +1,24 @@
 """The one shape in which every model writes its topics and its speeches' weights."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 import pyarrow as pa
 
+from hemicycle.plan import NO_THEME
 from hemicycle.store.files import Output, Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.store.schemas import SCHEMAS, STORED_TOPICS, as_table
 from hemicycle.topics.coherence import TOP_WORDS, WordVectors
 
 SMALLEST_WEIGHT = 0.005  # smaller ones are dropped, which leaves a third of the rows
 LEADING_WORDS = 20
 _LABEL_WORDS = 3
+
+
+def dynamic_id(number: int) -> str:
+    return f"D{number:02d}"
 
 
 def write_speech_topics(
@@ -41,22 +47,24 @@ def write_speech_topics(
 
 def write_topics(out: Writer, model: str, topics: pa.Table, parts: Sequence[Output], vectors: WordVectors) -> None:
     """`topics` has topic_id, words, weights and update; `parts` are the windows' `speech_topics`."""
-    rows = topics.to_pylist()
-    words = np.array([sum(part.facts["words"].get(row["topic_id"], 0.0) for part in parts) for row in rows])
+    words: Counter[str] = Counter()
+    for part in parts:
+        words.update(part.facts["words"])
+    rows = [row for row in topics.to_pylist() if row["topic_id"] != NO_THEME or words[NO_THEME] > 0]
     described = [
         (
             model,
             row["topic_id"],
-            label_of(row["words"]),
+            "no theme" if row["topic_id"] == NO_THEME else label_of(row["words"]),
             row["words"][:TOP_WORDS],
             vectors.coherence(row["words"]),
-            share,
+            words[row["topic_id"]] / words.total(),
             False,
             row["update"],
         )
-        for row, share in zip(rows, words / words.sum(), strict=True)
+        for row in rows
     ]
-    out.write("topics", as_table(described, SCHEMAS["topics"]))
+    out.write("topics", as_table(described, STORED_TOPICS))
     leading = [each for row in rows for each in word_rows(model, row["topic_id"], "", row["words"], row["weights"])]
     out.write("topic_words", as_table(leading, SCHEMAS["topic_words"]))
 

@@ -19,7 +19,7 @@ from hemicycle.stages.progress import Reporter
 from hemicycle.stages.work import Work
 from hemicycle.store.files import Store
 from hemicycle.store.lease import lease
-from hemicycle.store.manifest import Manifest, StageRecord, clean_up, commit, latest_manifest
+from hemicycle.store.manifest import FORMAT, Manifest, StageRecord, clean_up, commit, latest_manifest
 from hemicycle.study import Study
 
 
@@ -34,6 +34,11 @@ class Pipeline:
 
     def run(self, until: str | None, also: Sequence[str] = ()) -> None:
         stages = stages_until(until, *also)
+        if self.manifest.format < FORMAT:
+            self.engine.reporter.say(
+                "An earlier release made this study. Its NMF topics and all its shares are made anew."
+            )
+            self.manifest.format = FORMAT
         self.engine.libraries += ["graphframes"] * (STAGES["networks"] in stages)
         self.engine.libraries += ["sparknlp"] * (self.manifest.settings["text"]["engine"] == "sparknlp")
         for stage in stages:
@@ -53,6 +58,10 @@ class Pipeline:
         else:
             self.store.remove(layout.REPORT)  # it would show results that the study no longer has
         clean_up(self.store, self.manifest, self.stored)
+        if doubts := self.study().doubts:
+            self.engine.reporter.say(
+                f"Topics in doubt: {', '.join(doubts)}. For why: hemicycle status {self.store.root}"
+            )
 
     def study(self) -> Study:
         return Study(self.store, replace(self.manifest.copy(), current=current_stages(self.manifest)))

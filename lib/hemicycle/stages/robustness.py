@@ -35,7 +35,7 @@ def _recurrence(work: Work, model: str) -> Iterator[tuple[Any, ...]]:
     """A topic comes back if a refit has one that the codebook would match it with."""
     stage, settings = MODEL_STAGES[model], work.settings
     topics = work.read(stage, "topics").to_pydict()
-    k = len(topics["topic_id"])
+    k = work.stages[stage].facts["k"]
     changes = [{"seed": settings.seed + 1 + number, f"{stage}.k": k} for number in range(settings.robustness.seeds)]
     changes += [{f"{stage}.k": max(2, round(k * factor))} for factor in settings.robustness.k_factors]
     matches = [

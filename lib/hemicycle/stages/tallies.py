@@ -1,9 +1,11 @@
 """The `tallies` stage: one member × party × period × topic table, which trends, links and the panel all read.
 
 Each window's task makes its part, so every sum runs in a fixed order. It also finds each topic's leading speeches
-and debates, and how evenly the topic spreads over sitting days.
+and debates, and the sums that its flag and its doubts rest on.
 """
 
+from collections import ChainMap
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
@@ -12,11 +14,11 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hemicycle.analysis.excerpts import excerpt, word_pattern
-from hemicycle.analysis.procedural import divergence_sums, procedural_topics
 from hemicycle.keys import key_of
-from hemicycle.plan import MODEL_STAGES, STAGES
+from hemicycle.plan import MODEL_STAGES, NO_THEME, STAGES
 from hemicycle.stages.candidates import leading_words
 from hemicycle.stages.task import Task
+from hemicycle.stages.verdicts import verdicts, write_sums
 from hemicycle.stages.work import Built, Work
 from hemicycle.store.files import Output, Writer
 from hemicycle.store.texts import read_texts
@@ -35,28 +37,25 @@ def build(work: Work) -> Built:
         for row in work.read(stage, "topics").to_pylist()
     }
     tasks = []
-    for window in work.windows():
+    for window, tokens in work.windows().items():
         own = speeches.take(places[window]).sort_by("speech_id")
         parts = {
             model: work.output(stage, work.stages[stage].facts["windows"][window])
             for model, stage in MODEL_STAGES.items()
         }
-        terms = {topic: words[topic] for part in parts.values() for topic in part.facts["words"]}
+        terms = {
+            model: {topic: words[topic] if topic != NO_THEME else [] for topic in part.facts["words"]}
+            for model, part in parts.items()
+        }
         described = [own[name].cast(pa.string()).to_pylist() for name in ("date", *_WHO[1:], "debate", "source")]
         key = key_of(STAGES["tallies"].version, window, [part.folder for part in parts.values()], terms, described)
-        tasks.append(Task("tallies", key, _tally, (window, own, parts, terms), len(own)))
+        tasks.append(Task("tallies", key, _tally, (window, tokens, own, parts, terms), len(own)))
     outputs = work.distribute("Tallies", tasks)
 
-    days = sum(output.facts["days"] for output in outputs)
-    flagged = [
-        topic
-        for model in MODEL_STAGES
-        for topic in procedural_topics(model, [output.facts[model] for output in outputs], days)
-    ]
-    procedural = work.before.facts["procedural"] if work.before else flagged
-    known = {output.facts["window"]: {model: len(output.facts[model]) for model in MODEL_STAGES} for output in outputs}
-    facts = {"procedural": procedural, "topics_known": known}
-    return Built(outputs, f"{len(procedural)} topics flagged as procedural", facts)
+    facts = verdicts(work, outputs, words)
+    return Built(
+        outputs, f"{len(facts['procedural'])} topics flagged as procedural, {len(facts['doubts'])} in doubt", facts
+    )
 
 
 def _groups(columns: list[pa.ChunkedArray]) -> tuple[sparse.csr_array, np.ndarray]:
@@ -71,7 +70,12 @@ def _groups(columns: list[pa.ChunkedArray]) -> tuple[sparse.csr_array, np.ndarra
 
 
 def _tally(
-    out: Writer, window: str, speeches: pa.Table, parts: dict[str, Output], terms: dict[str, list[str]]
+    out: Writer,
+    window: str,
+    tokens: Output,
+    speeches: pa.Table,
+    parts: dict[str, Output],
+    terms: dict[str, dict[str, list[str]]],
 ) -> dict[str, Any]:
     speeches = speeches.append_column("year", pc.year(speeches["date"]).cast(pa.string()))
     lengths = speeches["n_words"].to_numpy()
@@ -85,10 +89,11 @@ def _tally(
 
     facts: dict[str, Any] = {"window": window, "days": by_day.shape[0]}
     leading, loudest, speakers = [], [], speeches["speaker_id"].to_pylist()
+    of_models = {}
     for model, part in parts.items():
-        ids = list(part.facts["words"])
+        ids = facts[model] = list(part.facts["words"])
         weights, is_main = _weights(out, part, speeches, ids)
-        words = weights * lengths[:, None]
+        words = of_models[model] = weights * lengths[:, None]
         of_members, mains = by_member @ words, by_member @ is_main
         rows, columns = np.nonzero(of_members)
         cells = {"row": rows.astype(np.int32), "topic": columns.astype(np.int32)}  # of `exposure` and of `topics`
@@ -96,7 +101,6 @@ def _tally(
         out.write(f"tallies_{model}", pa.table(cells | sums), use_dictionary=False)
 
         of_debates = by_debate @ words
-        facts[model] = dict(zip(ids, divergence_sums(by_day, words).tolist(), strict=True))
         clarity = weights * np.sqrt(np.minimum(lengths, 400))[:, None]  # a one-line speech is easily all one topic
         for column, topic in enumerate(ids):
             leading += [
@@ -106,7 +110,8 @@ def _tally(
             loudest += [
                 (topic, debates[row], of_debates[row, column]) for row in leading_words(of_debates[:, column], _LEADING)
             ]
-    out.write("leading_speeches", _leading_speeches(out, speeches, leading, terms))
+    write_sums(out, tokens, speeches, by_day, of_models, terms)
+    out.write("leading_speeches", _leading_speeches(out, speeches, leading, ChainMap(*terms.values())))
     topics, firsts, sizes = zip(*loudest, strict=True)
     out.write(
         "leading_debates",
@@ -136,7 +141,7 @@ def _weights(out: Writer, part: Output, speeches: pa.Table, ids: list[str]) -> t
 
 
 def _leading_speeches(
-    out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: dict[str, list[str]]
+    out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: Mapping[str, list[str]]
 ) -> pa.Table:
     topics, rows, weights, clarity = zip(*leading, strict=True)
     found = speeches.take(list(rows))

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hemicycle.keys import key_of
 from hemicycle.settings.topics import Text
@@ -72,3 +73,14 @@ def tokenise(
 def read_tokens(store: Store, window: Output) -> Stream:
     words = store.read(window.path("vocabulary"))["word"].to_pylist()
     return Stream.of_lists(words, store.read(window.path("tokens"), ["words"])["words"].combine_chunks())
+
+
+def word_numbers(words: list[str], vocabulary: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """Each word's place in `vocabulary`, or -1."""
+    return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy().astype(np.int64)
+
+
+def speech_columns(store: Store, text: list[Output], windows: list[Output], columns: list[str]) -> pa.Table:
+    """Columns of the `text` stage's speeches, in the order of the windows' tokens."""
+    known = store.read_table(text, "speeches", ["speech_id", *columns])
+    return known.take(pc.index_in(store.read_table(windows, "tokens", ["speech_id"])["speech_id"], known["speech_id"]))

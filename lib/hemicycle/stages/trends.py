@@ -14,18 +14,16 @@ from hemicycle.study import Study
 
 
 def build(work: Work) -> Built:
-    output = work.on_driver("trends", _write, work.study(), work.settings.trends.period)
-    return Built([output], output.facts["summary"])
+    output = work.on_driver("trends", _write, work.study(), work.settings.trends.period, work.settings.trends.share_of)
+    return Built([output], output.facts["summary"], {"share_of": work.settings.trends.share_of})
 
 
-def _write(out: Writer, study: Study, period: str) -> dict[str, Any]:
+def _write(out: Writer, study: Study, period: str, share_of: str) -> dict[str, Any]:
     tallies = {model: study.tallies(model) for model in MODEL_STAGES}
     exposure = tallies["nmf"].exposure
     if exposure[period].isna().all():
         raise HemicycleError('trends.period = "year" needs dates, and the corpus has none.')
-    window_topics = study.table("window_topics")
-    found = set(zip(window_topics["topic_id"], window_topics["window"], strict=True))
-    table = pd.concat([trends(each, period, found if model == "nmf" else None) for model, each in tallies.items()])
+    table = pd.concat([trends(each, period, share_of) for each in tallies.values()])
     out.write("trends", as_table(table, SCHEMAS["trends"]))
     for name, counts in zip(("member_words", "party_words"), word_counts(exposure), strict=True):
         out.write(name, as_table(counts, SCHEMAS[name]))

@@ -46,13 +46,13 @@ def sweep_tasks(tokens: Output, settings: Settings) -> Iterator[Task]:
     parts = min(len(ks), -(-facts["tokens"] // _TOKENS_A_TASK))
     seed = seed_of(settings.seed, "window")
     for own in (ks[part::parts] for part in range(parts)):
-        key = key_of(STAGES["windows"].version, facts["digest"], own, ks[-1], seed)
-        yield Task("fits", key, _fit, (tokens, own, ks[-1], seed), facts["tokens"] * len(own))
+        key = key_of(STAGES["windows"].version, facts["digest"], own, seed)
+        yield Task("fits", key, _fit, (tokens, own, seed), facts["tokens"] * len(own))
 
 
-def _fit(out: Writer, tokens: Output, ks: list[int], rank: int, seed: int) -> None:
+def _fit(out: Writer, tokens: Output, ks: list[int], seed: int) -> None:
     X, words = tfidf(read_tokens(out.store, tokens), tokens.facts["min_df"])
-    write_fits(out, X, words, ks, rank, seed, _TOP_WORDS)
+    write_fits(out, X, words, ks, seed, _TOP_WORDS)
 
 
 def _choose(out: Writer, fits: dict[str, list[Output]], trained: Output) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from hemicycle.errors import HemicycleError
 from hemicycle.layout import DATA, MANIFESTS
 from hemicycle.store.files import Output, Store
 
-FORMAT = 1
+FORMAT = 2
 _IS_KEYED = re.compile(r"/[0-9a-f]{20}$")  # whatever else lies there is not ours to remove
 
 
@@ -78,7 +78,7 @@ def latest_manifest(store: Store) -> Manifest | None:
             raise HemicycleError(
                 f"{store.root} has format {fields['format']}, and this hemicycle reads up to {FORMAT}. Upgrade it."
             )
-        return _parse(fields)
+        return _parse(_from_format_1(fields) if fields["format"] == 1 else fields)
     return None
 
 
@@ -115,6 +115,18 @@ def _path(number: int) -> str:
 def _numbers(store: Store) -> list[int]:
     stems = (name.removesuffix(".json") for name in store.names_in(MANIFESTS))
     return [int(stem) for stem in stems if stem.isdecimal()]
+
+
+def _from_format_1(fields: dict[str, Any]) -> dict[str, Any]:
+    """Its tables stay as they were made, with shares of the themes' words and no doubts, until it is run again."""
+    settings, stages = fields["settings"], fields["stages"]
+    if settings.get("dynamic", {}).get("scoring") == "blended":
+        settings["dynamic"]["scoring"] = "measured"
+    settings.setdefault("trends", {})["share_of"] = "all"
+    for stage, facts in {"tallies": {"doubts": {}}, "trends": {"share_of": "themes"}}.items():
+        if stage in stages:
+            stages[stage]["facts"] |= facts
+    return fields
 
 
 def _parse(fields: dict[str, Any]) -> Manifest:

@@ -22,6 +22,8 @@ def _schema(columns: str) -> pa.Schema:
 _SPEECH = "speech_id date:date speaker_id speaker party role term debate language n_words:int"
 # As stored: the text lies apart (see `texts`), and `delivery` numbers the run or update that brought the turn.
 STORED_SPEECHES = _schema(f"{_SPEECH} source excluded window folder text_file text_row:int text_hash:int delivery:int")
+# As stored: doubts come with a later stage, and are added as the table is read.
+STORED_TOPICS = _schema("model topic_id label terms:list coherence:float share:float procedural:bool update:int")
 
 SCHEMAS = {
     "speeches": _schema(f"{_SPEECH} text source excluded window"),
@@ -29,7 +31,7 @@ SCHEMAS = {
     "windows": _schema("window start:date end:date partial:bool speeches:int words:int tokens:int"),
     "model_selection": _schema("window k:int coherence:float error:float chosen:bool near_tie:bool coverage:float"),
     "window_topics": _schema("window window_topic_id terms:list coherence:float topic_id match:float share:float"),
-    "topics": _schema("model topic_id label terms:list coherence:float share:float procedural:bool update:int"),
+    "topics": STORED_TOPICS.append(pa.field("doubt", pa.string())),
     "topic_words": _schema("model topic_id window word weight:float"),
     "speech_topics": _schema("model speech_id topic_id weight:float is_main:bool"),
     "topic_map": _schema("model old_topic_id new_topic_id overlap:float"),

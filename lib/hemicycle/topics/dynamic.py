@@ -51,16 +51,3 @@ def chain(W: np.ndarray, M: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         return np.ones((len(W), M.shape[1])), np.zeros(len(W), np.int64)
     W[~W.any(axis=1)] = W.mean(axis=0)
     return sparse.csr_array(W) @ M, M.argmax(axis=1)[W.argmax(axis=1)]  # sparse: sums in a fixed order, unlike BLAS
-
-
-def score_directly(X: sparse.csr_array, words: Sequence[str], topics: Sequence[dict]) -> np.ndarray:
-    """Each speech's weights on the dynamic topics' own words, with no window topic between.
-
-    This finds a theme that was too small for a topic of its own in the window. The square root keeps a topic's
-    first word or two from deciding alone.
-    """
-    from hemicycle.topics.nmf import weights
-
-    vocabulary = list(dict.fromkeys([*words, *(word for topic in topics for word in topic["words"])]))
-    H = stack([topic["words"] for topic in topics], [np.sqrt(topic["weights"]) for topic in topics], vocabulary)
-    return weights(X, unit_rows(H[:, : len(words)]).toarray())

@@ -43,6 +43,18 @@ def aligned_zeros(*shape: int) -> np.ndarray:
     return spare[start : start + size].reshape(shape)
 
 
+def whole_lanes(size: int) -> int:
+    """The least multiple of 16 that holds `size`."""
+    return -(-size // LANES) * LANES
+
+
+def padded_rows(values: np.ndarray) -> np.ndarray:
+    """An aligned float32 copy, each row filled up with zeros to whole vectors."""
+    padded = aligned_zeros(*values.shape[:-1], whole_lanes(values.shape[-1]))
+    padded[..., : values.shape[-1]] = values
+    return padded
+
+
 def _address(context: Any, builder: Any, array_type: Any, array: Any, index: Any) -> Any:
     data = context.make_array(array_type)(context, builder, array).data
     return builder.bitcast(builder.gep(data, [index]), _VECTOR.as_pointer())

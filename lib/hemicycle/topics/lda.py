@@ -16,7 +16,7 @@ from scipy import sparse
 from scipy.special import digamma, gammaln
 
 from hemicycle.topics import gibbs
-from hemicycle.topics.lanes import LANES, aligned_zeros
+from hemicycle.topics.lanes import aligned_zeros, padded_rows, whole_lanes
 
 MAX_SWEEPS = 1000
 TOLERANCE = 1e-3
@@ -78,8 +78,8 @@ class Sampler:
         self._fill(parts(), word_bands, document_bands, self.edges[:-1].reshape(bands, bands).copy())
 
         self.by_document, self.by_word = (
-            aligned_zeros(len(lengths), _padded(k)),
-            aligned_zeros(len(frequencies), _padded(k)),
+            aligned_zeros(len(lengths), whole_lanes(k)),
+            aligned_zeros(len(frequencies), whole_lanes(k)),
         )
         self._start()
         self.lengths = np.unique(self.by_document.sum(axis=1, dtype=np.float64), return_counts=True)
@@ -97,7 +97,7 @@ class Sampler:
             array[:] = kept
 
     def sweep(self, times: int = 1) -> None:
-        alpha, cores = _pad(self.alpha), min(self.cores, self.bands)
+        alpha, cores = padded_rows(self.alpha), min(self.cores, self.bands)
 
         def sample(cells: list[int]) -> np.ndarray:
             change = np.zeros(self.k, np.int64)
@@ -225,7 +225,9 @@ def topic_shares(X: Any, topic_words: np.ndarray, alpha: np.ndarray) -> tuple[np
     A document without any takes the prior's mix.
     """
     counts = sparse.csr_array(X, dtype=np.float32)
-    expected, of_words = gibbs.score(counts.indptr, counts.indices, counts.data, _pad(topic_words.T), _pad(alpha))
+    expected, of_words = gibbs.score(
+        counts.indptr, counts.indices, counts.data, padded_rows(topic_words.T), padded_rows(alpha)
+    )
     shares = expected[:, : len(alpha)].astype(np.float64)
     shares[~shares.any(axis=1)] = alpha
     return shares / shares.sum(axis=1, keepdims=True), of_words[:, : len(alpha)].T
@@ -238,13 +240,3 @@ def _word_rows(frequencies: np.ndarray, bands: int) -> tuple[np.ndarray, np.ndar
     band = np.minimum(turn, 2 * bands - 1 - turn)  # dealt to and fro, so that bands get about as many tokens
     order = np.argsort(band, kind="stable")
     return np.argsort(ranked[order]), band[order]
-
-
-def _padded(k: int) -> int:
-    return -(-k // LANES) * LANES
-
-
-def _pad(values: np.ndarray) -> np.ndarray:
-    padded = aligned_zeros(*values.shape[:-1], _padded(values.shape[-1]))
-    padded[..., : values.shape[-1]] = values
-    return padded

@@ -4,6 +4,7 @@ HALS (Cichocki and Phan 2009) from an NNDSVD start (Boutsidis and Gallopoulos 20
 restarts (Ang and Gillis 2019). All arithmetic is float32.
 """
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -19,6 +20,7 @@ TOLERANCE = 3e-6
 MAX_ITERATIONS = 200
 _SWEEPS = 2  # for each sparse product, which costs more than a sweep does
 _SETTLING_SWEEPS = 25
+_RANK_STEP = 25
 
 
 @dataclass
@@ -35,21 +37,22 @@ def sweep(
     X: Any,
     ks: Iterable[int],
     seed: int,
-    rank: int | None = None,
     tolerance: float = TOLERANCE,
     max_iterations: int = MAX_ITERATIONS,
 ) -> Iterator[Fit]:
-    """A fit for each k, all started from one SVD of `rank`, which is at least the largest k."""
+    """A fit for each k, which is the same whatever other k are asked for.
+
+    A randomised SVD depends on its rank. So every k starts from the SVD of the next multiple of 25, which it shares.
+    """
     from sklearn.utils.extmath import randomized_svd  # slow to import, and scoring does without it
 
-    ks = list(ks)
     rows, scale = _scaled_rows(X)
     columns = rows.T.tocsr()
-    U, S, Vt = randomized_svd(rows, min(rank or max(ks), *rows.shape), n_iter=4, random_state=seed)
-    W, H = nndsvd(U, S, Vt, max(ks))
-    for k in ks:
-        fit = _factorise(rows, columns, W[:, :k], H[:k], tolerance, max_iterations)
-        yield Fit(fit.W * scale, fit.H, fit.error * scale, fit.iterations)
+    for rank, own in itertools.groupby(ks, lambda k: -(-k // _RANK_STEP) * _RANK_STEP):
+        W, H = nndsvd(*randomized_svd(rows, min(rank, *rows.shape), n_iter=4, random_state=seed), rank)
+        for k in own:
+            fit = _factorise(rows, columns, W[:, :k], H[:k], tolerance, max_iterations)
+            yield Fit(fit.W * scale, fit.H, fit.error * scale, fit.iterations)
 
 
 def weights(X: Any, H: np.ndarray) -> np.ndarray:

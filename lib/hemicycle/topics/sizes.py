@@ -20,6 +20,17 @@ def dynamic_k(window_ks: list[int]) -> tuple[int, int]:
     return low, max(low, min(round(2.8 * math.sqrt(total)), 120))
 
 
+def measured_k(window_ks: list[int], speeches: int) -> tuple[int, int]:
+    """Room for every subject with 1% of the debates. The measuring pass joins the topics that are too many."""
+    total = sum(window_ks)
+    if len(window_ks) == 1:
+        return total, total
+    low = max(
+        max(window_ks), min(round(5 * math.sqrt(total)), round(total / 2.5), round(0.6 * math.sqrt(speeches)), 80)
+    )
+    return low, round(1.09 * low)
+
+
 def lda_k(speeches: int) -> int:
     """Curran's 30 from 10,000 speeches on, and fewer for fewer."""
     return int(np.clip(0.3 * math.sqrt(speeches), 2, 30))

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from hemicycle.topics import lda, nmf
+from hemicycle.topics import lda, measuring, nmf
 
 
 def compile_kernels() -> None:
@@ -12,3 +12,4 @@ def compile_kernels() -> None:
     sampler = lda.sampler_of(counts, 2, seed=0)
     lda.converge(sampler, max_sweeps=1)
     lda.topic_shares(counts, sampler.model().topic_words(), sampler.alpha)
+    measuring.learn(counts.astype(np.float32), np.eye(3), np.arange(3), seed=0)
