@@ -123,10 +123,13 @@ def speeches(
     """List the speeches behind a figure: to read on a terminal, and as CSV in a pipe or file."""
     from hemicycle.commands.speeches import speech_lines
     from hemicycle.exports import write_csv
-    from hemicycle.selection import select_speeches
+    from hemicycle.selection import find_topic, select_speeches
     from hemicycle.study import load
 
-    found = select_speeches(load(study), topic, party, period, speaker, main, limit)
+    opened = load(study)
+    if topic and (doubt := find_topic(opened, topic)["doubt"]):
+        print(printable(f"This topic is in doubt, as {doubt}."), file=sys.stderr)
+    found = select_speeches(opened, topic, party, period, speaker, main, limit)
     if sys.stdout.isatty():
         _print(speech_lines(found))
     else:
@@ -146,9 +149,13 @@ def export(
 ) -> None:
     """Write one table, or a network as a graph."""
     from hemicycle.exports import export_table
+    from hemicycle.store.schemas import SCHEMAS
     from hemicycle.study import load
 
-    export_table(load(study), table, format, out, {"model": model and model.lower(), "term": term})
+    opened = load(study)
+    export_table(opened, table, format, out, {"model": model and model.lower(), "term": term})
+    if opened.doubts and "topic_id" in SCHEMAS[table].names:
+        print(f"Topics in doubt: {', '.join(opened.doubts)}. The table topics says why.", file=sys.stderr)
 
 
 @app.command()

@@ -31,7 +31,7 @@ STAGES = {
         Stage("lda", ("text",), ("seed", "lda", "vectors"), True),
         Stage("tallies", ("dynamic", "lda"), (), True, version=2),
         Stage("trends", ("tallies",), ("trends",), codebook=("procedural", "merges"), version=2),
-        Stage("networks", ("tallies",), ("seed", "networks"), codebook=("procedural", "merges")),
+        Stage("networks", ("tallies",), ("seed", "networks"), codebook=("procedural", "merges"), version=2),
         Stage("findings", ("trends",), ()),
         Stage("contest", ("windows",), ("contest", "lda.max_sweeps", "lda.tolerance"), optional=True),
         Stage("robustness", ("networks",), ("robustness",), optional=True),

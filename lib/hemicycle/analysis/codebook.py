@@ -2,6 +2,7 @@
 
 import csv
 import io
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -81,8 +82,11 @@ def write_codebook(rows: list[Row]) -> bytes:
     return sink.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents and saves them so
 
 
-def carry_over(rows: list[Row], topics: list[Row]) -> list[Row]:
-    """A row for each of today's `topics`, with the entries whose words match it; then the entries that match none."""
+def carry_over(rows: list[Row], topics: list[Row], leading: Mapping[str, Sequence[str]] | None = None) -> list[Row]:
+    """A row for each of today's `topics`, with the entries whose words match it; then the entries that match none.
+
+    `leading` may give more of each topic's words than its row has.
+    """
     targets = {row.merge_into for row in rows}
     ids = {topic.topic_id for topic in topics}
     new_ids = {row.topic_id: row.topic_id for row in rows if not row.words and row.topic_id in ids}
@@ -91,7 +95,8 @@ def carry_over(rows: list[Row], topics: list[Row]) -> list[Row]:
         new = [topic for topic in topics if topic.model == model and topic.topic_id not in new_ids.values()]
         # A row that holds nothing must not keep a topic from an unapplied one that fits it again.
         old = [row for row in old if row.has_entries or row.topic_id in targets]
-        pairs = match_topics([row.words for row in old], [topic.words for topic in new])
+        further = [(leading or {}).get(topic.topic_id, ()) for topic in new]
+        pairs = match_topics([row.words for row in old], [topic.words for topic in new], further)
         new_ids |= {old[one].topic_id: new[other].topic_id for one, (other, _) in pairs.items()}
 
     left = [row for row in rows if row.topic_id not in new_ids and (row.has_entries or row.topic_id in targets)]

@@ -12,7 +12,7 @@ from hemicycle.analysis.trends import PRESENT
 
 _KIN = 0.25  # the cosine from which one window topic carries on another's words
 _LEAST_SILENCE = 2
-_HUSH = 0.1  # of its mean share in life, which a topic stays under in a silence
+_HUSH, _SELDOM = 0.1, 0.2  # of a topic's usual share of the words, and of speeches' main topics
 
 Event = tuple[str, str, str, str | None, float | None]  # topic_id, event, window, other topic, similarity
 
@@ -25,40 +25,38 @@ def lifetimes(shares: pd.DataFrame, window_topics: pd.DataFrame) -> pd.DataFrame
     return pd.DataFrame(columns).assign(mean_match=matches).rename_axis("topic_id").reset_index()
 
 
-def lineage(shares: pd.DataFrame, window_topics: pd.DataFrame, B: Any) -> list[Event]:
-    """B has a unit row for each window topic.
+def lineage(shares: pd.DataFrame, mains: pd.DataFrame, window_topics: pd.DataFrame, B: Any) -> list[Event]:
+    """`mains` is like `shares`, but of speeches' main topics. B has a unit row for each window topic.
 
-    Births and ends go by the shares. A topic whose first window topic has the words of another's in the window before
-    split from it, and one whose last is carried on by another's merged into it: its words were spoken all along, but
-    in the other's debates.
+    Births and ends go by the shares. A topic split from another if it seldom led a speech before its first window
+    topic, and that has the words of one of the other's in the window before. Merging mirrors this.
     """
     windows = list(shares.index)
     step = window_topics["window"].map(windows.index).to_numpy()
     topics = window_topics["topic_id"].to_numpy()
     events: list[Event] = []
-    for topic, share in sorted(shares.items(), key=lambda item: item[0]):
-        own, alive = topics == topic, np.flatnonzero(share >= PRESENT)
+    for topic in sorted(shares):
+        own, alive = topics == topic, np.flatnonzero(shares[topic] >= PRESENT)
         for way, names in [(-1, ("birth", "split")), (1, ("end", "merge"))]:
-            kinship = None
-            if (edge := _edge(np.unique(step[own]), way, len(windows))) is not None:
+            if (edge := _edge(mains[topic].to_numpy(), np.unique(step[own]), way, _SELDOM)) is not None:
                 beside = np.flatnonzero((step == edge + way) & pd.notna(topics))
                 alike = (B[np.flatnonzero(own & (step == edge))] @ B[beside].T).toarray().max(axis=0, initial=0)
                 if alike.max(initial=0) >= _KIN:
-                    kinship = windows[edge]
-                    events.append((topic, names[1], kinship, topics[beside[alike.argmax()]], float(alike.max())))
-            if (edge := _edge(alive, way, len(windows))) is not None and windows[edge] != kinship:
-                silence = share.iloc[:edge] if way < 0 else share.iloc[edge + 1 :]
-                if silence.mean() < _HUSH * share.iloc[alive[0] : alive[-1] + 1].mean():
-                    events.append((topic, names[0], windows[edge], None, None))
+                    events.append((topic, names[1], windows[edge], topics[beside[alike.argmax()]], float(alike.max())))
+                    continue
+            if (edge := _edge(shares[topic].to_numpy(), alive, way, _HUSH)) is not None:
+                events.append((topic, names[0], windows[edge], None, None))
     return events
 
 
-def _edge(steps: np.ndarray, way: int, windows: int) -> int | None:
-    """The first (`way` -1) or last (1) of the steps, if a true silence lies beyond it.
+def _edge(share: np.ndarray, life: np.ndarray, way: int, quiet: float) -> int | None:
+    """The first (`way` -1) or last (1) window of a life, if a true silence lies beyond it.
 
-    Topics come and go, so a silence must be at least two windows, and longer than any between the steps.
+    Topics come and go, so a silence must be at least two windows and longer than any in the life, and its mean share
+    under `quiet` times the life's.
     """
-    if not len(steps):
+    if not len(life):
         return None
-    edge = int(steps[0] if way < 0 else steps[-1])
-    return edge if 0 <= edge + way * np.diff(steps).max(initial=_LEAST_SILENCE) < windows else None
+    edge, silence = (life[0], share[: life[0]]) if way < 0 else (life[-1], share[life[-1] + 1 :])
+    is_long = len(silence) >= np.diff(life).max(initial=_LEAST_SILENCE)
+    return int(edge) if is_long and silence.mean() < quiet * share[life[0] : life[-1] + 1].mean() else None

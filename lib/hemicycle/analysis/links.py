@@ -9,6 +9,7 @@ from hemicycle.analysis.tallies import Tallies, in_order, members_of
 from hemicycle.settings.analysis import Networks
 
 _USUAL_MIN_WORDS = 10_000
+MOST_TOPICS = 30  # the paper's K. Beyond it, 2/K would link each member to so many topics that all were joined
 
 
 @dataclass
@@ -41,7 +42,7 @@ def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
             ids, words, _ = tallies.sums(own, "speaker_id")
             places = pd.Index(members["speaker_id"]).get_indexer(ids)
             shares[places] = np.maximum(shares[places], words / words.sum(axis=1, keepdims=True))
-        threshold = settings.threshold / known.sum()
+        threshold = settings.threshold / min(known.sum(), MOST_TOPICS)
         kept = np.flatnonzero(known & ~tallies.procedural)
         linked = (shares * (shares >= threshold))[:, kept]
         found.append(

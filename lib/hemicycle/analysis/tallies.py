@@ -33,10 +33,11 @@ class Tallies:
         """A mask of the topics whose words a share is of, under that value of `trends.share_of`."""
         return ~self.procedural if share_of == "themes" else np.ones(len(self.topics), bool)
 
-    def by_window(self) -> pd.DataFrame:
-        """Each topic's share of all words: a row for each window, in order of time, and a column for each topic."""
-        names, words, _ = self.sums(np.arange(len(self.exposure)), "window")
-        shares = pd.DataFrame(words / words.sum(axis=1, keepdims=True), names, self.topics)
+    def by_window(self, main: bool = False) -> pd.DataFrame:
+        """Each topic's share of all words or, with `main`, of speeches' main topics: windows, in order, by topics."""
+        names, words, speeches = self.sums(np.arange(len(self.exposure)), "window")
+        amounts = speeches if main else words
+        shares = pd.DataFrame(amounts / amounts.sum(axis=1, keepdims=True), names, self.topics)
         return shares.loc[in_order(self.exposure["window"])]
 
     def sums(self, rows: np.ndarray, by: str) -> tuple[list[str], np.ndarray, np.ndarray]:

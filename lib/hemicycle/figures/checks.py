@@ -6,6 +6,7 @@ import altair as alt
 import numpy as np
 import pandas as pd
 
+from hemicycle.analysis.trends import PRESENT
 from hemicycle.figures.channels import cells, listed, percent, time_axis
 from hemicycle.figures.figure import figure
 from hemicycle.figures.material import ACCENT, GREY, INK, PALETTE, Material, steps
@@ -53,7 +54,9 @@ def window_k(chart: alt.Chart, material: Material) -> Any:
 
 
 def _lives(material: Material) -> pd.DataFrame:
-    rows = material.table("window_topics").groupby(["topic_id", "window"])["match"].max().reset_index()
+    shares = material.study.tallies("nmf").by_window()[material.table("lifetimes")["topic_id"]]
+    rows = shares.rename_axis("window").reset_index().melt("window", var_name="topic_id", value_name="share")
+    rows = rows[rows["share"] >= PRESENT]
     events = material.table("lineage")
     events = events.assign(other=events["other_topic_id"].map(material.topics["name"]))[
         ["topic_id", "window", "event", "other"]
@@ -69,10 +72,11 @@ def _lives(material: Material) -> pd.DataFrame:
 
 @figure("Lineage of the dynamic topics", "lifetimes", "", _lives)
 def lineage(chart: alt.Chart, material: Material) -> Any:
-    """The windows in which each NMF topic appears, darker where its window topic matches it better."""
-    shade = alt.Color("match:Q", title="Match", scale=alt.Scale(range=["#e3eef6", "#6aaed6"], domain=[0, 1]))
-    tiles = cells(chart.transform_filter("isValid(datum.match)"), material.windows).encode(
-        listed("topic"), shade, tooltip=["topic:N", "window:N", percent("match")]
+    """The windows in which each NMF topic has at least 0.2% of all words, darker where it has more."""
+    scale = alt.Scale(range=["#e3eef6", "#6aaed6"], domain=[0, 0.05], clamp=True)
+    shade = alt.Color("share:Q", title="Share", scale=scale, legend=alt.Legend(format="%", values=[0, 0.05]))
+    tiles = cells(chart.transform_filter("isValid(datum.share)"), material.windows).encode(
+        listed("topic"), shade, tooltip=["topic:N", "window:N", percent("share")]
     )
     shapes = alt.Scale(
         domain=["birth", "split", "merge", "end"], range=["circle", "triangle-right", "triangle-left", "square"]

@@ -1,5 +1,6 @@
 """A figure is rows and a chart of them. The page keeps all the rows and one chart; Python picks one selection."""
 
+import textwrap
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +14,7 @@ from hemicycle.study import Study
 
 ROWS = "rows"
 FIGURES: dict[str, "Figure"] = {}
+DAGGER = "† marks a topic in doubt: mixed, incoherent, or at odds with its own words."
 _WIDTH = 640
 _TEXT = {"labelColor": INK, "titleColor": INK, "labelFontSize": 11, "titleFontSize": 11, "titleFontWeight": "normal"}
 STYLE = {
@@ -43,9 +45,9 @@ class Figure:
     rows: Callable[[Material], pd.DataFrame]
     draw: Callable[[alt.Chart, Material], Any]
 
-    @property
-    def caption(self) -> str:
-        return " ".join((self.draw.__doc__ or "").split())
+    def caption(self, words: str = "words") -> str:
+        """`words` says what the study's shares are of."""
+        return " ".join((self.draw.__doc__ or "").split()).format(words=words)
 
     def chart(self, material: Material) -> Any:
         return self.draw(alt.Chart(alt.NamedData(ROWS)), material).configure(**STYLE)
@@ -58,13 +60,16 @@ class Figure:
             )
         material = Material(study)
         for found, chart in self.drawings(material, selection):
-            return chart.properties(title=self._title(material, found))
+            title = self._title(material, found)
+            return chart.properties(
+                title=alt.Title(title, subtitle=chart.title.subtitle) if chart.title is not alt.Undefined else title
+            )
         raise HemicycleError(
             f"The study has nothing to draw in {self.name}" + (f" for {selection}." if selection else ".")
         )
 
     def drawings(self, material: Material, selection: dict[str, str]) -> Iterator[tuple[dict[str, str], Any]]:
-        """A chart for each value of the keys that `selection` leaves open."""
+        """A chart for each value of the keys that `selection` leaves open. Doubts about topics are its subtitle."""
         material.table(self.needs)
         rows, chart = self.rows(material), self.chart(material)
         for key, value in selection.items():
@@ -73,7 +78,15 @@ class Figure:
         for values, own in groups:
             records = own.astype(object).where(own.notna(), None).to_dict("records")
             sized = chart if isinstance(chart, alt.FacetChart) else chart.properties(width=_WIDTH)
+            if note := self._doubt(material, own):
+                sized = sized.properties(title=alt.Title("", subtitle=note))
             yield dict(zip(self.keys, values, strict=True)), sized.properties(datasets={ROWS: records})
+
+    def _doubt(self, material: Material, rows: pd.DataFrame) -> list[str]:
+        doubts = [material.study.doubts.get(topic) for topic in set(rows.get("topic_id", ()))]
+        if not any(doubts):
+            return []
+        return textwrap.wrap(f"† In doubt, as {doubts[0]}.", 110) if "topic_id" in self.keys else [DAGGER]
 
     def _title(self, material: Material, selection: dict[str, str]) -> str:
         names: dict[str, Callable[[str], str]] = {
@@ -90,7 +103,7 @@ def figure(title: str, needs: str, keys: str, rows: Callable[[Material], pd.Data
 
     def register(draw: Callable[[alt.Chart, Material], Any]) -> Figure:
         made = FIGURES[draw.__name__] = Figure(draw.__name__, title, needs, tuple(keys.split()), rows, draw)
-        made.__doc__ = f"{title}. {made.caption} Call it with a study" + (f", and {keys}." if keys else ".")
+        made.__doc__ = f"{title}. {made.caption()} Call it with a study" + (f", and {keys}." if keys else ".")
         return made
 
     return register

@@ -33,12 +33,25 @@ class Material:
 
     @cached_property
     def topics(self) -> pd.DataFrame:
-        """By id, the largest first, with a `name` to show."""
+        """By id, the largest first, with a `name` to show, in which a dagger marks a doubt."""
         topics = self.table("topics").sort_values(["model", "share"], ascending=False).set_index("topic_id")
-        return topics.assign(name=topics.index + " " + topics["label"])
+        return topics.assign(
+            name=topics.index + topics["doubt"].map(lambda doubt: "† " if doubt else " ") + topics["label"]
+        )
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
         return rows.assign(topic=rows["topic_id"].map(self.topics["name"]))
+
+    @property
+    def share_of(self) -> str:
+        """The value of `trends.share_of` with which the study's trends were made."""
+        trends = self.study.stages.get("trends")
+        return trends.facts["share_of"] if trends else self.study.settings["trends"]["share_of"]
+
+    @property
+    def words(self) -> str:
+        """What a share is of, for captions and axes."""
+        return "words on themes" if self.share_of == "themes" else "words"
 
     @cached_property
     def exposure(self) -> pd.DataFrame:
@@ -79,10 +92,10 @@ class Material:
         return members_of(self.exposure).set_index("speaker_id")
 
     def shares_by(self, column: str) -> pd.DataFrame:
-        """For each member or party and each topic that is not procedural: words, share, and the house's share."""
+        """For each member or party and each topic that has a trend: words, share, and the house's share."""
         parts = []
         for tallies in map(self.study.tallies, MODEL_STAGES):
-            rows, kept = np.flatnonzero(tallies.exposure[column].notna()), ~tallies.procedural
+            rows, kept = np.flatnonzero(tallies.exposure[column].notna()), tallies.counted(self.share_of)
             if len(rows):
                 names, words, _ = tallies.sums(rows, column)
                 words, house = words[:, kept], tallies.words[:, kept].sum(axis=0)

@@ -69,24 +69,24 @@ def _shares(material: Material) -> pd.DataFrame:
     topics = material.topics.reset_index()
     kind = np.where(topics["procedural"], "Procedural", "Theme")
     return topics.assign(topic=topics["name"], kind=kind, words=topics["terms"].str.join(" "))[
-        ["model", "topic_id", "topic", "kind", "share", "words"]
+        ["model", "topic_id", "topic", "kind", "share", "words", "doubt"]
     ]
 
 
 @figure("Topics by share", "topics", "model", _shares)
 def topic_shares(chart: alt.Chart, material: Material) -> Any:
-    """Each topic's share of all words. Procedural topics are set aside in trends and networks."""
+    """Each topic's share of all words. Procedure, and speeches with no theme, are left out of the networks."""
     colour = alt.Color("kind:N", scale=alt.Scale(domain=["Theme", "Procedural"], range=[ACCENT, GREY]), title=None)
     share = alt.X("share:Q", title=None, axis=alt.Axis(format="%", orient="top", tickCount=5))
     return (
         chart.mark_bar()
-        .encode(share, listed("topic"), colour, tooltip=["topic:N", percent("share"), "words:N"])
+        .encode(share, listed("topic"), colour, tooltip=["topic:N", percent("share"), "words:N", "doubt:N"])
         .properties(height=alt.Step(18))
     )
 
 
 def _map(material: Material) -> pd.DataFrame:
-    rows = material.table("trends").query("party == @HOUSE and present", local_dict={"HOUSE": HOUSE})
+    rows = material.table("trends").query("party == @HOUSE", local_dict={"HOUSE": HOUSE})
     rows = material.named(rows.assign(step=steps(rows["period"], material.periods)))
     by_topic = rows.groupby("topic_id")["share"]
     peak = rows["step"].where(rows["share"] == by_topic.transform("max")).groupby(rows["topic_id"]).transform("min")
@@ -96,8 +96,8 @@ def _map(material: Material) -> pd.DataFrame:
 
 @figure("Topics over time", "trends", "model", _map)
 def topic_map(chart: alt.Chart, material: Material) -> Any:
-    """Each row is shaded against its own peak, and rows come in order of their peaks. A blank is a period in which
-    the topic was not found, which is not a share of zero."""
+    """Each topic's share of the house's {words}. Each row is shaded against its own peak, and rows come in order of
+    their peaks."""
     shade = alt.Color(
         "relative:Q",
         title="Share of its peak",

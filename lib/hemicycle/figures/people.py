@@ -14,6 +14,7 @@ _TOPICS = 8
 
 def _stressed(material: Material, column: str) -> pd.DataFrame:
     rows = material.shares_by(column)
+    rows = rows[~rows["topic_id"].isin(material.study.codebook["procedural"])]
     rows = (
         rows.assign(lead=rows["share"] - rows["house"])
         .query("lead > 0")
@@ -29,21 +30,21 @@ def _stressed(material: Material, column: str) -> pd.DataFrame:
 
 def _against_house(chart: alt.Chart, material: Material) -> Any:
     base = chart.encode(listed("topic"), tooltip=["topic:N", percent("share"), percent("house")])
-    share = alt.X("share:Q", title="Share of words", axis=alt.Axis(format="~%", tickCount=5))
+    share = alt.X("share:Q", title=f"Share of {material.words}", axis=alt.Axis(format="~%", tickCount=5))
     return (
         base.mark_rule(color=GREY, strokeWidth=2).encode(share, x2="house:Q")
-        + base.mark_tick(color=INK, thickness=2, size=12).encode(alt.X("house:Q", title="Share of words"))
+        + base.mark_tick(color=INK, thickness=2, size=12).encode(alt.X("house:Q", title=f"Share of {material.words}"))
         + base.mark_circle(size=110, opacity=1).encode(share, party_colour(material))
     ).properties(height=alt.Step(24))
 
 
 @figure("What the party stresses", "trends", "model party", lambda material: _stressed(material, "party"))
 def party_emphasis(chart: alt.Chart, material: Material) -> Any:
-    """The dot is the topic's share of the party's words, and the tick its share of the house's."""
+    """The dot is the topic's share of the party's {words}, and the tick its share of the house's."""
     return _against_house(chart, material)
 
 
 @figure("What the member stresses", "trends", "model speaker_id", lambda material: _stressed(material, "speaker_id"))
 def member_emphasis(chart: alt.Chart, material: Material) -> Any:
-    """The dot is the topic's share of the member's words, and the tick its share of the house's."""
+    """The dot is the topic's share of the member's {words}, and the tick its share of the house's."""
     return _against_house(chart, material)

@@ -67,27 +67,22 @@ def _trends(material: Material, house: bool) -> pd.DataFrame:
         rows = rows[words >= _FAINTEST * rows.groupby(["model", "period"])["words"].transform("sum")]
         rows = rows.assign(top=np.minimum(rows["high"], 1.25 * rows.groupby("topic_id")["share"].transform("max")))
     rows = rows.assign(step=steps(rows["period"], material.periods)).sort_values(["topic_id", "party", "step"])
-    # A line breaks at a gap in the record, and where the topic was not found.
-    is_break = (rows["step"].diff() != 1) | ~rows["present"] | ~rows["present"].shift(fill_value=True)
+    is_break = rows["step"].diff() != 1  # a gap in the record
     partial = rows["period"].isin(material.table("windows").query("partial")["window"])
-    note = np.select(
-        [~rows["present"], partial], ["not found in this period", "the record covers part of this period"], ""
-    )
+    note = np.where(partial, "the record covers part of this period", "")
     rows = rows.assign(run=is_break.groupby([rows["topic_id"], rows["party"]]).cumsum(), note=note)
-    return rows.drop(columns=["model", "words"])
+    return rows.drop(columns=["model", "words", "present"])
 
 
 def _lines(chart: alt.Chart, x: alt.X, colour: Any, title: str | None, size: int, top: str) -> Any:
     y = alt.Y("share:Q", title=title, axis=alt.Axis(format="~%", tickCount=4))
-    base = chart.encode(x)
-    found = base.transform_filter("datum.present").encode(color=colour)
-    reach = found.encode(alt.Y("low:Q", title=title), y2=f"{top}:Q")
-    faint = alt.condition("datum.present", alt.value(1), alt.value(0.22))
+    base = chart.encode(x, color=colour)
+    reach = base.encode(alt.Y("low:Q", title=title), y2=f"{top}:Q")
     return (
         reach.mark_area(opacity=0.18).encode(detail="run:N")
         + reach.mark_rule(opacity=0.3)
-        + found.mark_line(strokeWidth=1.8).encode(y, detail="run:N")
-        + base.mark_circle(size=size).encode(y, color=colour, opacity=faint, tooltip=_TREND_TIP)
+        + base.mark_line(strokeWidth=1.8).encode(y, detail="run:N")
+        + base.mark_circle(size=size, opacity=1).encode(y, tooltip=_TREND_TIP)
     )
 
 
@@ -106,10 +101,9 @@ def _events(material: Material) -> list[dict[str, Any]]:
 
 @figure("Trend", "trends", "topic_id", lambda material: _trends(material, house=True))
 def trend(chart: alt.Chart, material: Material) -> Any:
-    """The topic's share of the house's words, with a 95% interval over members. A faint point is a period in which
-    the topic was too small to be found."""
+    """The topic's share of the house's {words}, with a 95% interval over members."""
     x = time_axis(material.periods)
-    layers = _lines(chart, x, alt.value(ACCENT), "Share of words", 36, "high")
+    layers = _lines(chart, x, alt.value(ACCENT), f"Share of {material.words}", 36, "high")
     if events := _events(material):
         marks = alt.Chart(alt.InlineData(events)).encode(x)
         names = marks.mark_text(
@@ -124,9 +118,16 @@ def trend(chart: alt.Chart, material: Material) -> Any:
 
 @figure("Trend by party", "trends", "topic_id", lambda material: _trends(material, house=False))
 def party_trends(chart: alt.Chart, material: Material) -> Any:
-    """The topic's share of each party's words. There is no interval where fewer than five members spoke, and very
+    """The topic's share of each party's {words}. There is no interval where fewer than five members spoke, and very
     wide ones are cut off at the top."""
-    lines = _lines(chart, time_axis(material.periods, most_ticks=4), party_colour(material), None, 12, "top")
+    lines = _lines(
+        chart,
+        time_axis(material.periods, most_ticks=4),
+        party_colour(material),
+        f"Share of {material.words}",
+        12,
+        "top",
+    )
     by_party = alt.Facet("party:N", sort=list(material.colours))
     return lines.properties(width=220, height=100).facet(by_party, columns=3).resolve_axis(x="independent")
 
@@ -151,7 +152,7 @@ def _members(material: Material) -> pd.DataFrame:
 def leading_members(chart: alt.Chart, material: Material) -> Any:
     """The members who spoke the most words on it."""
     words = alt.X("words:Q", title="Words on the topic", axis=SHORT_NUMBERS, stack=None)
-    tip = ["member:N", alt.Tooltip("words:Q", format=","), percent("share", "of their words")]
+    tip = ["member:N", alt.Tooltip("words:Q", format=","), percent("share", f"of their {material.words}")]
     return (
         chart.mark_bar()
         .encode(words, listed("member"), party_colour(material), tooltip=tip)

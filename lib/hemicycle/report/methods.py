@@ -2,6 +2,8 @@
 
 from importlib.metadata import version
 
+from hemicycle.analysis.links import MOST_TOPICS
+from hemicycle.plan import NO_THEME
 from hemicycle.study import Study
 from hemicycle.topics.coherence import NEAR_TIE
 
@@ -44,29 +46,47 @@ def _models(study: Study) -> str:
     choice = f", the most coherent of {_span(dynamic['k'].tolist())}, with {ties} others within {NEAR_TIE} of it"
     length = study.stages["text"].facts["adapted"]["windows.length"]
     matrices = "the corpus" if length == "none" else f"each of {windows['window'].nunique()} windows (by {length})"
-    blend = ", and add its direct fit on the dynamic topics" if settings["dynamic"]["scoring"] == "blended" else ""
     engines = {"gibbs": "collapsed Gibbs sampling with learnt priors", "mllib": "MLlib's online variational Bayes"}
     return (
         f"Following Greene and Cross (2017), we factorised the TF-IDF matrix of {matrices} with NMF, for k = "
         f"{_span(windows['k'].tolist())}, and kept the k with the highest TC-W2V coherence on word2vec vectors of "
         f"{settings['vectors']['dimensions']} dimensions trained on the corpus. The top "
         f"{settings['dynamic']['top_words']} words of the {study.stages['windows'].facts['topics']:,} window topics "
-        f"were factorised again into {chosen} dynamic topics{choice if len(dynamic) > 1 else ''}. A speech's weights "
-        f"chain the two layers{blend}. On the same tokens we fitted LDA with {lda['k']} topics, with "
+        f"were factorised again into {chosen} dynamic topics{choice if len(dynamic) > 1 else ''}. {_scoring(study)} "
+        f"On the same tokens we fitted LDA with {lda['k']} topics, with "
         f"{settings['lda']['documents']} as documents, by {engines[settings['lda']['engine']]} "
         f"({lda['sweeps']} passes)."
+    )
+
+
+def _scoring(study: Study) -> str:
+    if study.settings["dynamic"]["scoring"] == "chained":
+        return "A speech's weights chain the two layers."
+    ids = study.stored_of("dynamic", "topics")["topic_id"].to_pylist()
+    return (
+        "These started a mixed-membership fit on the word counts, with a topic for general words, which joined topics "
+        f"that were one subject and split those that were two, leaving {len(set(ids) - {NO_THEME})}. A speech's "
+        "weights come from its telling words, and its general words go with its leading themes; a speech no "
+        "clearer than random words has no theme."
     )
 
 
 def _trends(study: Study) -> str:
     flagged, automatic = study.codebook["procedural"], study.stages["tallies"].facts["procedural"]
     changes, merges = len(set(flagged) ^ set(automatic)), len(study.codebook.get("merges", ()))
+    settings = study.settings["trends"]
+    words = (
+        "the words on themes, which leaves those topics out"
+        if settings["share_of"] == "themes"
+        else "all modelled words"
+    )
     return (
-        f"We set {len(flagged)} topics aside as procedural, by how evenly they spread over sitting days"
+        f"We flagged {len(flagged)} topics as procedural or without a theme, by their words and by how evenly they "
+        "spread over sitting days"
         + (f", with {changes} flags changed in the codebook" if changes else "")
         + (f", and merged {merges} into others" if merges else "")
-        + f". A trend is a topic's share, in each {study.settings['trends']['period']}, of the words on topics that "
-        "are not procedural. Its 95% interval is a jackknife over members, and leaves out the model's own uncertainty."
+        + f". A trend is a topic's share, in each {settings['period']}, of {words}. Its 95% interval is a jackknife "
+        "over members, and leaves out the model's own uncertainty."
     )
 
 
@@ -78,7 +98,8 @@ def _networks(study: Study) -> str:
     methods = {"louvain": f"weighted Louvain (the best of {settings['seeds']} seeds)"}
     return (
         f"Following Curran et al. (2017), each member who spoke at least {words} in a term was linked to the topics "
-        f"that took at least {settings['threshold']:g}/K of their words {pooled}, and two members were joined by the "
+        f"that took at least {settings['threshold']:g}/K of their words {pooled}, K being the number of topics or "
+        f"{MOST_TOPICS} if that is fewer, and two members were joined by the "
         f"number of topics that they share. Communities were found by "
         f"{methods.get(settings['communities'], 'label propagation')}. Homophily is Newman's assortativity by party, "
         f"set against {settings['rewirings']:,} rewirings that keep the degrees, with a one-sided p-value from "

@@ -11,8 +11,9 @@ import vl_convert
 from markupsafe import Markup
 
 import hemicycle.figures  # noqa: F401  (registers them)
-from hemicycle.figures.figure import FIGURES
+from hemicycle.figures.figure import DAGGER, FIGURES
 from hemicycle.figures.material import NO_PARTY, Material
+from hemicycle.plan import NO_THEME
 from hemicycle.reasons import REASONS
 from hemicycle.report.methods import REFERENCES, methods
 from hemicycle.study import Study
@@ -41,6 +42,7 @@ def render(study: Study) -> str:
         "study": study.store.root.rpartition("/")[2],
         "periods": material.periods,
         "parties": parties,
+        "noTheme": NO_THEME,
     }
     problems = material.table("problems")
     templates = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
@@ -49,6 +51,9 @@ def render(study: Study) -> str:
     )
     return environment.get_template("report.html").render(
         title=study.settings["report"]["title"] or whole["study"],
+        words=material.words,
+        dagger=DAGGER,
+        doubtful=material.topics.query("doubt != ''").reset_index().to_dict("records"),
         label=study.manifest.label,
         figures={name: FIGURES[name] for name in figures},
         data={"study": _as_json(whole)} | {name: _as_json(_columns(rows)) for name, rows in data.items()},

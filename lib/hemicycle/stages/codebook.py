@@ -1,6 +1,9 @@
 """Keeps codebook.csv in step with the topics, and notes in the manifest what its entries come to."""
 
+from collections import defaultdict
 from typing import Any
+
+import pyarrow.compute as pc
 
 from hemicycle.keys import key_of
 from hemicycle.layout import CODEBOOK
@@ -27,8 +30,13 @@ def synchronise(store: Store, manifest: Manifest) -> dict[str, Any]:
         for model, stage in MODEL_STAGES.items()
         for row in store.read_table(manifest.stages[stage].outputs, "topics").to_pylist()
     ]
+    leading = defaultdict(list)
+    for stage in MODEL_STAGES.values():
+        words = store.read_table(manifest.stages[stage].outputs, "topic_words", ["topic_id", "window", "word"])
+        for row in words.filter(pc.field("window") == "").to_pylist():
+            leading[row["topic_id"]].append(row["word"])
     stored = read_codebook(data)
-    rows = carry_over(stored, topics)
+    rows = carry_over(stored, topics, leading)
     effect = effect_of(rows)
     if sorted(rows, key=lambda row: row.topic_id) != sorted(stored, key=lambda row: row.topic_id):
         store.put(CODEBOOK, data := write_codebook(rows))

@@ -30,8 +30,10 @@ def build(work: Work) -> Built:
 def _write(out: Writer, study: Study) -> dict[str, Any]:
     window_topics, chosen = study.table("window_topics"), study.stored("chosen").to_pydict()
     B = stack(chosen["words"], chosen["weights"], sorted({word for each in chosen["words"] for word in each}))
-    shares = study.tallies("nmf").by_window().drop(columns=NO_THEME, errors="ignore")
-    events = lineage(shares, window_topics, B)
+    shares, mains = (
+        study.tallies("nmf").by_window(main).drop(columns=NO_THEME, errors="ignore") for main in (False, True)
+    )
+    events = lineage(shares, mains, window_topics, B)
     out.write("lifetimes", as_table(lifetimes(shares, window_topics), SCHEMAS["lifetimes"]))
     out.write("lineage", as_table(events, SCHEMAS["lineage"]))
 

@@ -38,7 +38,7 @@ class Measured(NamedTuple):
 
 
 def measure(work: Work, fits: list[WindowFit], new_topics: int) -> Measured:
-    """In an update, the last `new_topics` of the fits' links are themes to add, and earlier windows keep their model."""
+    """In an update, the last `new_topics` of the fits' links are themes to add. Old windows keep their model."""
     version, seed = STAGES["dynamic"].version, seed_of(work.settings.seed, "measuring")
     scored_by = work.before.facts["scored_by"] if work.before else {}
     models = [output for output in work.before.outputs if output.paths("measure")] if work.before else []

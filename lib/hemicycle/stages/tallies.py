@@ -43,7 +43,7 @@ def build(work: Work) -> Built:
             model: work.output(stage, work.stages[stage].facts["windows"][window])
             for model, stage in MODEL_STAGES.items()
         }
-        terms = {
+        terms: dict[str, dict[str, list[str]]] = {
             model: {topic: words[topic] if topic != NO_THEME else [] for topic in part.facts["words"]}
             for model, part in parts.items()
         }

@@ -50,7 +50,8 @@ def write_sums(
 
 def verdicts(work: Work, outputs: list[Output], terms: dict[str, list[str]]) -> dict[str, Any]:
     """The `procedural` topics and the `doubts`. An update keeps the flags, since they shape earlier networks."""
-    flagged, doubts = [NO_THEME] * (NO_THEME in terms), {}
+    flagged = [NO_THEME] * (NO_THEME in terms)
+    doubts: dict[str, str] = {}
     for model in MODEL_STAGES:
         sums: dict[str, dict[str, TopicSums]] = defaultdict(dict)
         for output in outputs:

@@ -75,14 +75,14 @@ def extend(old: Measure, X: sparse.csr_array, start: np.ndarray, new_themes: int
         np.pad(table, [(0, 0), (0, X.shape[1] - known)]) for table in (old.topics.chances, old.topics.claims, old.sure)
     )
     chances[0, known:] = shares_of(totals)[known:] * chances[0].any()
-    weights = _sharpened(start, _START_POWER)
+    weights = _sharpened(start, _START_POWER)[:, -new_themes:]
     for _ in range(_REFINING_PASSES):
-        new = _of_speeches(word_counts(X, weights[:, -new_themes:]), totals, rivals=chances[1:].max(axis=0))
+        new = _of_speeches(word_counts(X, weights), totals, rivals=chances[1:].max(axis=0))
         topics = replace(
             old.topics, chances=np.vstack([chances, new.chances[1:]]), claims=np.vstack([claims, new.claims[1:]])
         )
         evidence, tokens = _attributed(X, topics, with_words=True)
-        weights = _sharpened(evidence)
+        weights = _sharpened(evidence)[:, -new_themes:]
     sure, usual = np.vstack([sure, _sure(tokens)[-new_themes:]]), old.usual + _mean_weights(evidence)[-new_themes:]
     return replace(old, topics=topics, sure=sure, usual=usual)
 

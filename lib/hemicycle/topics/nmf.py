@@ -49,7 +49,8 @@ def sweep(
     rows, scale = _scaled_rows(X)
     columns = rows.T.tocsr()
     for rank, own in itertools.groupby(ks, lambda k: -(-k // _RANK_STEP) * _RANK_STEP):
-        W, H = nndsvd(*randomized_svd(rows, min(rank, *rows.shape), n_iter=4, random_state=seed), rank)
+        U, S, Vt = randomized_svd(rows, min(rank, *rows.shape), n_iter=4, random_state=seed)
+        W, H = nndsvd(U, S, Vt, rank)
         for k in own:
             fit = _factorise(rows, columns, W[:, :k], H[:k], tolerance, max_iterations)
             yield Fit(fit.W * scale, fit.H, fit.error * scale, fit.iterations)

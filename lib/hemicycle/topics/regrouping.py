@@ -81,7 +81,7 @@ def split(X: sparse.csr_array, weights: np.ndarray, most: int) -> np.ndarray:
     result = np.pad(weights, [(0, 0), (0, len(found))])
     for new, (_, topic, rows, halves) in enumerate(found, weights.shape[1]):
         result[:, topic] = 0
-        result[np.ix_(rows, [topic, new])] = halves
+        result[rows, topic], result[rows, new] = halves.T
     return result[:, np.argsort(-(lengths @ result), kind="stable")[:most]]
 
 

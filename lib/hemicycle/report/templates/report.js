@@ -79,15 +79,16 @@ const views = {
     const topics = rows("topics", { model: state.model });
     const topic = topics.find((each) => each.topic_id === state.topic_id) ?? topics.find((each) => !each.procedural) ?? topics[0];
     const own = { topic_id: (state.topic_id = topic.topic_id) };
-    const entries = topics.map((each) => ({ text: each.name + (each.procedural ? " (procedural)" : ""), more: each.terms, fields: { view: "topic", topic_id: each.topic_id } }));
+    const entries = topics.map((each) => ({ text: each.name + (each.procedural && each.topic_id !== study.noTheme ? " (procedural)" : ""), more: each.terms, fields: { view: "topic", topic_id: each.topic_id } }));
     choices($("topic-list"), $("topic-search").value, entries, (fields) => fields.topic_id === topic.topic_id);
     $("topic-name").textContent = topic.name;
+    Object.assign($("topic-doubt"), { hidden: !topic.doubt, textContent: `† This topic is in doubt, as ${topic.doubt}.` });
     const events = { birth: "born in", split: "split in", merge: "merged after", end: "ended after" };
     $("topic-facts").textContent = sentence([
       percent(topic.share) + " of all words",
       "coherence " + topic.coherence.toFixed(2),
-      topic.procedural && "procedural, so it has no trend",
-      ...rows("lifetimes", own).map((each) => `found in ${each.windows} windows`),
+      topic.procedural && (topic.topic_id === study.noTheme ? "speeches too vague for any theme" : "procedural") + ", so it is in no network",
+      ...rows("lifetimes", own).map((each) => `at least 0.2% in ${each.windows} windows`),
       ...rows("events", own).map((each) => `${events[each.event]} ${each.window}` + (each.other ? ` ${each.event === "split" ? "from" : "into"} ${each.other}` : "")),
       ...rows("robustness", own).map((each) => `came back in ${each.found} of ${each.refits} refits`),
     ]);
