@@ -76,7 +76,7 @@ def test_status_counts_and_labels_the_demo(cli, demo):
 def test_topics_lists_them_or_follows_one(cli, demo):
     assert len(re.findall(r"^[DL]\d\d", cli("topics", demo.store.root), re.M)) == 26
     followed = cli("topics", demo.store.root, topic_of(demo, "privacy").lower())
-    assert re.search(r"2021-Q4 +not found\n +2022-Q1 +match", followed)
+    assert re.search(r"2021-Q4 +0\.0%\n +2022-Q1 +\d+\.\d% +match", followed)
     assert "no topic 'D99'" in cli("topics", demo.store.root, "D99", code=2)
 
 

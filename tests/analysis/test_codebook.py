@@ -26,6 +26,12 @@ def test_an_entry_that_matches_nothing_stays_unapplied_until_its_topic_comes_bac
     }
 
 
+def test_a_word_that_has_slipped_out_of_the_top_counts_half():
+    old = [replace(topics("abcd")[0], label="Kept")]
+    assert effect_of(carry_over(old, topics("axyz"), {"D01": "axyzbc"}))["labels"] == {"D01": "Kept"}
+    assert effect_of(carry_over(old, topics("axyz"), {"D01": "axyzbw"}))["labels"] == {}
+
+
 WORDS = st.lists(st.lists(st.sampled_from("abcdefgh"), min_size=4, max_size=4, unique=True), min_size=1, max_size=5)
 
 

@@ -1,13 +1,15 @@
 """The statistics on simulated parliaments' planted weights, where the truth is known."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 from hemicycle.analysis.bursts import bursts
 from hemicycle.analysis.communities import adjacency_of, louvain
 from hemicycle.analysis.homophily import homophily
+from hemicycle.analysis.lineage import lifetimes, lineage
 from hemicycle.analysis.links import interests
-from hemicycle.analysis.procedural import divergence_sums, procedural_topics
 from hemicycle.analysis.regression import regress
 from hemicycle.analysis.tallies import Tallies
 from hemicycle.analysis.trends import shares_with_intervals, trends
@@ -84,24 +86,32 @@ def test_planted_homophily_and_communities_are_found():
     assert adjusted_rand_score(parties, louvain(adjacency, [0, 1, 2])[0]) > 0.8
 
 
-def test_a_large_theme_is_not_procedural_merely_because_days_have_no_themes():
-    random = np.random.default_rng(0)
-    words = 90 * np.eye(8)[random.choice(7, 4000, p=[0.52, *[0.08] * 6])] + 10 * np.eye(8)[7]
-    by_day = sparse.csr_array(np.eye(100)[random.integers(100, size=4000)].T)
-    assert procedural_topics("lda", [dict(zip("abcdefgh", divergence_sums(by_day, words), strict=True))], 100) == ["h"]
-
-
 def test_with_no_shock_few_cells_are_bursts():
-    tables = [trends(planted(seed), "window", None) for seed in range(8)]
+    tables = [trends(planted(seed), "window", "all") for seed in range(8)]
     assert sum(len(bursts(each)) for each in tables) <= 0.05 * sum((each["party"] == "*").sum() for each in tables)
 
 
-def test_a_period_in_which_the_topic_was_not_found_is_no_baseline():
-    shares = [0.1, 0.1, 0.0, 0.0, 0.0, 0.1]
-    rows = pd.DataFrame({"topic_id": "D01", "period": list("abcdef"), "party": "*", "share": shares})
-    rows = rows.assign(low=rows["share"] * 0.9, high=rows["share"] * 1.1)
-    assert bursts(rows.assign(present=rows["share"] > 0)) == []
-    assert [burst["period"] for burst in bursts(rows.assign(present=True))] == ["f"]
+def test_a_rise_from_nothing_is_a_burst_unless_it_is_tiny():
+    def periods(shares):
+        rows = pd.DataFrame({"topic_id": "D01", "period": list("abcd"), "party": "*", "share": shares})
+        return [burst["period"] for burst in bursts(rows.assign(low=rows["share"] * 0.9, high=rows["share"] * 1.1))]
+
+    assert periods([0.0, 0.0, 0.0, 0.1]) == ["d"]
+    assert periods([0.0, 0.0, 0.0, 0.005]) == []
+
+
+def test_a_topic_ends_when_its_share_does_and_not_when_its_window_topics_do():
+    shares = pd.DataFrame({"D01": [0.1] * 3 + [0.001] * 3, "D02": [0.1] * 3 + [0.03] * 3}, list("abcdef"))
+    window_topics = pd.DataFrame({"window": list("aabbccd"), "topic_id": ["D01", "D02"] * 3 + [None], "match": 1.0})
+    assert lineage(shares, shares, window_topics, sparse.eye_array(7).tocsr()) == [("D01", "end", "c", None, None)]
+    assert lifetimes(shares, window_topics)["last"].tolist() == ["c", "f"]
+
+
+def test_with_many_topics_a_link_still_needs_the_papers_share():
+    tallies = planted(0, speeches_a_day=4)
+    five_times = {name: np.tile(getattr(tallies, name), 5) for name in ("procedural", "words", "speeches", "known")}
+    assert interests(tallies, Networks())[0].threshold == 2 / 13
+    assert interests(replace(tallies, topics=tallies.topics * 5, **five_times), Networks())[0].threshold == 2 / 30
 
 
 def test_the_regression_recovers_planted_effects():

@@ -55,8 +55,8 @@ def test_the_bbc_news_gives_its_five_themes(spark, shared, tmp_path):
     )
     main = study.table("speech_topics").query("is_main")
     classes = main["speech_id"].str.extract(r"/([a-z]+)")[0]
-    assert normalized_mutual_info_score(classes, main["topic_id"]) >= 0.72
-    assert pd.crosstab(classes, main["topic_id"]).idxmax().nunique() == 5
+    assert normalized_mutual_info_score(classes, main["topic_id"]) >= 0.80
+    assert pd.crosstab(classes, main["topic_id"]).idxmax(axis=1).nunique() == 5
 
 
 def test_austria_runs_from_its_archive_with_no_setting(spark, shared, tmp_path):
@@ -67,6 +67,9 @@ def test_austria_runs_from_its_archive_with_no_setting(spark, shared, tmp_path):
         == counts["speeches_counted"].to_dict()
     )
     assert {"schule", "pflege", "landwirtschaft"} <= set(study.table("topics")["terms"].explode())
+    flagged = set(study.table("topics").query("procedural")["terms"].explode())
+    assert "entschließungsantrag" in flagged
+    assert not flagged & {"schule", "pflege", "landwirtschaft", "steuer", "pension", "klimaschutz", "asyl", "frau"}
     assert {"ÖVP", "SPÖ", "FPÖ", "NEOS", "GRÜNE"} <= set(study.table("members")["party"])
     assert set(study.table("networks")["term"]) == {"26", "27"}
 

@@ -50,9 +50,10 @@ def test_sparse_equals_dense_and_scale_does_not_matter():
     np.testing.assert_array_equal(dense.components_, NMF(6).fit(X * 2.0**100).components_)
 
 
-def test_a_sweep_shared_among_tasks_gives_the_same_fits():
+@pytest.mark.parametrize("k", [5, 25, 26])
+def test_a_fit_is_the_same_whatever_range_is_searched(k):
     X = planted(3)
-    np.testing.assert_array_equal(list(sweep(X, [4, 5, 6], 0))[1].H, next(sweep(X, [5], 0, rank=6)).H)
+    np.testing.assert_array_equal(list(sweep(X, [2, k, k + 1, 55], 0))[1].H, next(sweep(X, [k], 0)).H)
 
 
 def test_the_main_topic_is_the_heaviest_window_topics_heaviest():

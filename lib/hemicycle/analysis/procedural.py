@@ -12,7 +12,7 @@ from hemicycle.analysis.topic_sums import TopicSums
 
 _ALL_PROCEDURE, _MOSTLY_PROCEDURE = 0.8, 0.55  # of the top words, the nth counting 1/n
 _FAIRLY_EVEN, _EVEN = 0.75, 0.2  # of the median topic's divergence over days
-_EVERYDAY = 1 / 6  # of the top words' upper quartile of divergence
+_EVERYDAY, _TELLING = 1 / 6, 0.15  # of the top words' upper quartile of divergence; and one that always tells
 _THEMED_DAYS = 0.1  # that quartile, from which days have themes of their own
 _FEWEST_DAYS, _FEWEST_DAYS_A_WINDOW = 20, 3
 _OWN_RATE, _OWN_PART = 2, 1 / 4  # a party's own: at twice the others' rate, and with a quarter of the topic's words
@@ -43,7 +43,7 @@ def procedural_topics(
             return bool(part >= _ALL_PROCEDURE)
         if part >= _MOSTLY_PROCEDURE and of_topics[topic] < _FAIRLY_EVEN * median:
             return True
-        telling = ~is_listed & (of_words[topic] >= _EVERYDAY * themed)
+        telling = ~is_listed & (of_words[topic] >= min(_EVERYDAY * themed, _TELLING))
         is_talk = themed >= _THEMED_DAYS and of_topics[topic] < _EVEN * median and not telling[:5].any()
         return bool(is_talk and telling.sum() <= 1 and not _is_a_partys_own(by_party, topic))
 

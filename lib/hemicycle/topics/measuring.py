@@ -16,15 +16,16 @@ from hemicycle.topics.regrouping import merged, shares_of, signatures, sizes_of,
 
 _ROUNDS, _PASSES_A_ROUND, _REFINING_PASSES = 3, 2, 4
 _START_POWER, _POWER = 4, 2  # of NMF's weights, and of the evidence
-_EXCESS = 3  # a word starts in a topic with what it has there beyond this many times its share elsewhere
-_UNCLAIMED = 20  # tokens of each word, so that a rare one proves little
+_EXCESS = 2  # a word starts in a topic with what it has there beyond this many times its share elsewhere
+_UNCLAIMED = 50  # tokens of each word, so that a rare one proves little
 _NEGLIGIBLE = 0.02  # of the largest
 _MANY_TOPICS = 64  # with fewer, topics are larger and their words commoner, so the general words must take less
 _NOT_GENERAL = 0.9  # the cosine from which the general words are just one topic's words
 _WINDOW_PULL = 0.25  # the power of a topic's lift in the window
 _AVERAGE_SPEECHES = 20  # added to a day or window, so that a thin one says little
-_CHANCE_LENGTHS, _CHANCE_DRAWS, _CHANCE_QUANTILE = (1, 4, 16, 64, 256, 1024, 4096), 200, 0.9
+_CHANCE_LENGTHS, _CHANCE_DRAWS, _CHANCE_QUANTILE = (1, 4, 16, 64, 256, 1024), 200, 0.9
 _THEMED = (0.4, 0.8)  # of that quantile of clarity: where a speech begins to have a theme, and where it wholly has
+_TEACHING = (0.1, 0.3)  # likewise, for its teaching a topic its words
 
 
 @dataclass(frozen=True)
@@ -50,22 +51,25 @@ class Measure:
 def learn(X: sparse.csr_array, start: np.ndarray, days: np.ndarray, seed: int) -> Measure:
     """No more themes than `start` has, the largest first. It has rough weights, and `days` a number for each speech."""
     weights, totals = _sharpened(start, _START_POWER), X.sum(axis=0)
+    usual, most = shares_of(totals), start.shape[1]
+    noise = _random_speeches(usual, seed)
     for number in range(_ROUNDS):
-        weights = merged(X, _settled(X, weights, days))
+        weights = merged(X, _settled(X, weights, days, noise))
         if number < _ROUNDS - 1:
-            weights = split(X, weights, start.shape[1])
-    weights = _settled(X, weights, days)
+            unexplained = np.maximum(1 - weights.sum(axis=1), 0)  # these speeches may share a theme that has no topic
+            weights = np.column_stack([split(X, weights, most), unexplained])[:, :most]
+    weights = _settled(X, weights, days, noise)
     sizes = sizes_of(X, weights)
     counts = word_counts(X, weights[:, np.argsort(-sizes, kind="stable")[: max(np.count_nonzero(sizes), 1)]])
 
-    first, usual = _of_speeches(counts, totals), shares_of(totals)
+    first = _of_speeches(counts, totals)
     topics, evidence, tokens = _refined(X, first)
     if (signatures(counts, usual) @ signatures(tokens[0], usual)).max() > _NOT_GENERAL:
         first.chances[0] = 0
         topics, evidence, tokens = _refined(X, first)
     sure = _sure(tokens)
     purity = float((sure * tokens)[1:].sum() / max(tokens[1:].sum(), 1))
-    return Measure(topics, sure, purity, _mean_weights(evidence), _by_chance(topics, usual, seed))
+    return Measure(topics, sure, purity, _mean_weights(evidence), _by_chance(topics, noise))
 
 
 def extend(old: Measure, X: sparse.csr_array, start: np.ndarray, new_themes: int) -> Measure:
@@ -100,10 +104,8 @@ def score(X: sparse.csr_array, measure: Measure, lengths: np.ndarray) -> np.ndar
     counted = shares_of((X @ sparse.csr_array(measure.sure[1:].T)).toarray())
     trust = measure.purity**4
     themes = shares_of((trust * counted + (1 - trust) * _sharpened(evidence * lift**_WINDOW_PULL)).astype(np.float64))
-
-    chance = np.interp(lengths, _CHANCE_LENGTHS, measure.by_chance) * np.maximum(lengths / _CHANCE_LENGTHS[-1], 1)
-    themed = np.interp(_clarity(evidence) / np.maximum(chance, 1e-9), _THEMED, (0, 1))
-    return np.column_stack([1 - themed, themed[:, None] * themes])
+    themed = _themed(evidence, lengths, measure.by_chance, _THEMED)
+    return np.column_stack([1 - themed.astype(np.float64), themed[:, None] * themes])
 
 
 def telling_words(X: sparse.csr_array, measure: Measure) -> np.ndarray:
@@ -111,7 +113,8 @@ def telling_words(X: sparse.csr_array, measure: Measure) -> np.ndarray:
 
     The chances would not do, since they give a word that two themes share to only one.
     """
-    usual, themes = shares_of(X.sum(axis=0)), _sharpened(_attributed(X, measure.topics)[0])
+    usual, (evidence, _) = shares_of(X.sum(axis=0)), _attributed(X, measure.topics)
+    themes = _sharpened(evidence) * _themed(evidence, X.sum(axis=1), measure.by_chance, _TEACHING)[:, None]
     marks = signatures(counts := word_counts(X, themes), usual)
     plain = ~marks.any(axis=1)  # as the only theme is
     marks[plain] = shares_of(counts[plain] + measure.topics.chances[1:][plain])
@@ -119,17 +122,21 @@ def telling_words(X: sparse.csr_array, measure: Measure) -> np.ndarray:
     return np.vstack([general if general.any() else usual, marks])
 
 
-def _settled(X: sparse.csr_array, weights: np.ndarray, days: np.ndarray) -> np.ndarray:
+def _settled(X: sparse.csr_array, weights: np.ndarray, days: np.ndarray, noise: sparse.csr_array) -> np.ndarray:
     """Lets topics learn from their speeches, and speeches choose their topics, in turn.
 
-    A speech leans to the topics of the day's other speeches, so that topics form around what was debated.
+    A speech leans to the topics of the day's other speeches, so that topics form around what was debated. One
+    with plainly no theme teaches none, or such speeches would take a small topic over.
     """
-    totals = X.sum(axis=0)
+    totals, lengths = X.sum(axis=0), X.sum(axis=1)
     by_day = sparse.csr_array((np.ones(len(days), np.float32), (days, np.arange(len(days)))))
     for _ in range(_PASSES_A_ROUND):
-        evidence, _ = _attributed(X, _of_speeches(word_counts(X, weights), totals))
+        topics = _of_speeches(word_counts(X, weights), totals)
+        evidence, _ = _attributed(X, topics)
         own = _sharpened(evidence)
         weights = _sharpened(evidence * _lift((by_day @ own)[days] - own, own.mean(axis=0)))
+        voice = _themed(evidence, lengths, _by_chance(topics, noise), _TEACHING)
+        weights *= voice[:, None] if voice.any() else 1
     return weights
 
 
@@ -192,11 +199,20 @@ def _clarity(evidence: np.ndarray) -> np.ndarray:
     return evidence.max(axis=1) * _sharpened(evidence).max(axis=1)
 
 
-def _by_chance(topics: Topics, usual: np.ndarray, seed: int) -> list[float]:
-    """From speeches made of words drawn at random from the whole corpus."""
+def _random_speeches(usual: np.ndarray, seed: int) -> sparse.csr_array:
+    """Counts for speeches of each of a few lengths, whose words are drawn from the whole corpus."""
     lengths = np.repeat(_CHANCE_LENGTHS, _CHANCE_DRAWS)
     words = np.random.default_rng(seed).choice(len(usual), lengths.sum(), p=shares_of(usual.astype(np.float64)))
     cells = np.repeat(np.arange(len(lengths), dtype=np.int32), lengths), words.astype(np.int32)
-    X = sparse.csr_array((np.ones(len(words), np.float32), cells), (len(lengths), len(usual)))
-    clarity = _clarity(_attributed(X, topics)[0]).reshape(len(_CHANCE_LENGTHS), -1)
+    return sparse.csr_array((np.ones(len(words), np.float32), cells), (len(lengths), len(usual)))
+
+
+def _by_chance(topics: Topics, noise: sparse.csr_array) -> list[float]:
+    clarity = _clarity(_attributed(noise, topics)[0]).reshape(len(_CHANCE_LENGTHS), -1)
     return np.quantile(clarity, _CHANCE_QUANTILE, axis=1).tolist()
+
+
+def _themed(evidence: np.ndarray, lengths: np.ndarray, by_chance: list[float], ramp: tuple[float, float]) -> np.ndarray:
+    """From 0 to 1, as a speech's clarity climbs the `ramp`, in parts of what random words of its length seldom pass."""
+    chance = np.interp(lengths, _CHANCE_LENGTHS, by_chance) * np.maximum(lengths / _CHANCE_LENGTHS[-1], 1)
+    return np.interp(_clarity(evidence) / np.maximum(chance, 1e-9), ramp, (0, 1)).astype(np.float32)

@@ -25,9 +25,7 @@ def measured_k(window_ks: list[int], speeches: int) -> tuple[int, int]:
     total = sum(window_ks)
     if len(window_ks) == 1:
         return total, total
-    low = max(
-        max(window_ks), min(round(5 * math.sqrt(total)), round(total / 2.5), round(0.6 * math.sqrt(speeches)), 80)
-    )
+    low = max(max(window_ks), min(round(5 * math.sqrt(total)), round(total / 2), round(0.6 * math.sqrt(speeches)), 80))
     return low, round(1.09 * low)
 
 
