@@ -128,7 +128,7 @@ def speeches(
 
     opened = load(study)
     if topic and (doubt := find_topic(opened, topic)["doubt"]):
-        print(printable(f"This topic is in doubt, as {doubt}."), file=sys.stderr)
+        print(printable(f"This topic is in doubt. It is {doubt}."), file=sys.stderr)
     found = select_speeches(opened, topic, party, period, speaker, main, limit)
     if sys.stdout.isatty():
         _print(speech_lines(found))

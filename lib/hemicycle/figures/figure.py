@@ -86,7 +86,9 @@ class Figure:
         doubts = [material.study.doubts.get(topic) for topic in set(rows.get("topic_id", ()))]
         if not any(doubts):
             return []
-        return textwrap.wrap(f"† In doubt, as {doubts[0]}.", 110) if "topic_id" in self.keys else [DAGGER]
+        return (
+            textwrap.wrap(f"† This topic is in doubt. It is {doubts[0]}.", 110) if "topic_id" in self.keys else [DAGGER]
+        )
 
     def _title(self, material: Material, selection: dict[str, str]) -> str:
         names: dict[str, Callable[[str], str]] = {

@@ -82,7 +82,7 @@ const views = {
     const entries = topics.map((each) => ({ text: each.name + (each.procedural && each.topic_id !== study.noTheme ? " (procedural)" : ""), more: each.terms, fields: { view: "topic", topic_id: each.topic_id } }));
     choices($("topic-list"), $("topic-search").value, entries, (fields) => fields.topic_id === topic.topic_id);
     $("topic-name").textContent = topic.name;
-    Object.assign($("topic-doubt"), { hidden: !topic.doubt, textContent: `† This topic is in doubt, as ${topic.doubt}.` });
+    Object.assign($("topic-doubt"), { hidden: !topic.doubt, textContent: `† This topic is in doubt. It is ${topic.doubt}.` });
     const events = { birth: "born in", split: "split in", merge: "merged after", end: "ended after" };
     $("topic-facts").textContent = sentence([
       percent(topic.share) + " of all words",
