@@ -100,7 +100,7 @@ def greene_and_cross():
         episode(study, "The Lisbon Treaty is signed", "treaty", "2007-Q3", "2008-Q2"),
         (
             "Fisheries is a lasting topic",
-            f"{name(study, fisheries)} is in {life['windows']} windows, {life['first']} to {life['last']}",
+            f"{name(study, fisheries)} is present in {life['windows']} windows, {life['first']} to {life['last']}",
             "in over half the windows",
             verdict(life["windows"] > 30),
         ),
@@ -181,11 +181,13 @@ def curran():
         ),
         (
             "Nine procedural topics, 36% of the corpus",
-            f"{len(procedural)} flagged, {procedural['share'].sum():.0%}",
+            f"{len(procedural)} flagged, {procedural['share'].sum():.0%}: "
+            + ", ".join(name(study, topic) for topic in procedural["topic_id"]),
             "within 10 points",
             verdict(abs(procedural["share"].sum() - 0.36) <= 0.1),
         ),
-        episode(study, "Canterbury rises with the earthquakes", "earthquake", "2010-Q3", "2011-Q4"),
+        episode(study, "Canterbury rises with the first earthquake", "earthquake", "2010-Q3", "2010-Q4"),
+        episode(study, "And again with the second", "earthquake", "2011-Q1", "2011-Q2"),
         (
             "The Greens lead on the environment",
             f"{name(study, environment)}: " + ", ".join(f"{party} {share:.1%}" for party, share in green.items()),
@@ -227,7 +229,8 @@ def curran():
     more = "The paper leaves two choices open, and its finding depends on them:\n\n" + table(
         ["`lda.documents`", "`networks.shares`", "Topics a member", "Homophily", "p"], choices
     )
-    note = "The 49th Parliament, one of the paper's four terms. Trends are by quarter here, to date the bursts."
+    note = "The 49th Parliament, one of the paper's four terms. Trends are by quarter here, to date the bursts. "
+    note += "The paper set rhetorical topics aside too. We keep a party's own rhetoric, which raises homophily."
     return (
         "Curran, Higham, Ortiz and Vasques Filho (2017)",
         note,

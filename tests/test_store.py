@@ -92,7 +92,7 @@ def test_a_study_of_each_released_format_opens_whole_and_takes_an_update(archive
     rows = json.loads(archive.with_suffix(".json").read_text())
     assert {name: len(study.table(name)) for name in rows} == rows
     assert all(set(SCHEMAS[name].names) <= set(study.table(name)) for name in rows)
-    assert study.table("topics")["label"][0] == "A label from the codebook"
+    assert study.table("topics").set_index("topic_id")["label"]["D01"] == "A label from the codebook"
     updated = hemicycle.update(tmp_path, speeches[-40:].drop(columns="speech_id"), quiet=True)
-    assert updated.table("topics")["label"][0] == "A label from the codebook"
+    assert "A label from the codebook" in set(updated.table("topics")["label"])
     assert len(updated.table("speeches")) == rows["speeches"] + 40

@@ -32,6 +32,11 @@ def test_a_word_that_has_slipped_out_of_the_top_counts_half():
     assert effect_of(carry_over(old, topics("axyz"), {"D01": "axyzbw"}))["labels"] == {}
 
 
+def test_a_topic_with_the_same_first_three_words_keeps_its_entries():
+    old = [replace(topics("abcdefghij")[0], label="Kept")]
+    assert effect_of(carry_over(old, topics("bacqrstuvw"), {"D01": "bacqrstuvw"}))["labels"] == {"D01": "Kept"}
+
+
 WORDS = st.lists(st.lists(st.sampled_from("abcdefgh"), min_size=4, max_size=4, unique=True), min_size=1, max_size=5)
 
 

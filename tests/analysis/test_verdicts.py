@@ -30,7 +30,7 @@ def spoken(weights, seed=1):
 def sums_of(weights, counts):
     """For each topic, its sums in each window."""
     columns, found = list(np.arange(counts.shape[1]).reshape(-1, 10)), []
-    for rows in (WINDOW == window for window in range(WINDOWS)):
+    for rows in (window == WINDOW for window in range(WINDOWS)):
         by_day = sparse.csr_array(np.eye(DAYS)[DAY[rows]].T[np.unique(DAY[rows])])
         found.append(topic_sums(100 * weights[rows], sparse.csr_array(counts[rows]), columns, by_day))
     return [{f"window {window}": each for window, each in enumerate(own)} for own in zip(*found, strict=True)]

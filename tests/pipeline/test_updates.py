@@ -4,6 +4,7 @@ import shutil
 import hemicycle
 import pandas as pd
 import pytest
+from hemicycle.commands.topics import topic_lines
 from hemicycle.demo.simulation import BIRTH, TERMS, simulate
 from small import QUICK, assert_same_tables, topic_of
 
@@ -45,6 +46,8 @@ def test_an_update_leaves_old_ids_labels_and_rows_and_flags_the_new_theme(first,
         topics.query("update == 0")[columns].to_numpy().tolist() == before.table("topics")[columns].to_numpy().tolist()
     )
     assert topics.query("update == 1")["topic_id"].tolist() == [topic_of(updated, "privacy")] == ["D13"]
+    assert "D13" not in set(updated.table("lineage")["topic_id"])  # nobody knows what it had before
+    assert ["not measured" in line for line in topic_lines(updated, "D13")] == [False, True, True, False, False]
 
 
 def test_the_same_files_again_change_nothing_and_run_keeps_the_history(first, updated, tmp_path):

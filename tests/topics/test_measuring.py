@@ -62,7 +62,8 @@ def test_every_planted_share_is_recovered_within_a_tenth_down_to_half_a_percent(
     X, truth = speeches(seed)
     measure = learnt(X, rough(truth))
     found = shares(X, score(X, measure, X.sum(axis=1)))
-    assert sorted(order := themes_of(X, measure)) == list(range(len(SIZES)))
+    order = themes_of(X, measure)
+    assert sorted(order) == list(range(len(SIZES)))
     np.testing.assert_allclose(found, shares(X, truth)[[0, *np.add(order, 1)]], rtol=0.1)
 
 
@@ -79,6 +80,13 @@ def test_a_speech_of_words_drawn_from_the_whole_record_seldom_has_a_theme():
     drawn = np.random.default_rng(1).multinomial(100, X.sum(axis=0).astype(float) / X.sum(dtype=float), 500)
     weights = score(sparse.csr_array(drawn.astype(np.float32)), measure, drawn.sum(axis=1))
     assert (weights.argmax(axis=1) == 0).mean() > 0.6
+
+
+def test_a_long_speech_on_every_theme_keeps_them_if_one_stands_out():
+    X, _, measure = fitted()
+    counts = np.random.default_rng(0).multinomial(3000, X.sum(axis=0).astype(float) / X.sum(dtype=float), 1)
+    counts[0, GENERAL + 7 * OWN : GENERAL + 7 * OWN + 10] += 6
+    assert score(sparse.csr_array(counts.astype(np.float32)), measure, counts.sum(axis=1))[0, 0] == 0
 
 
 def test_a_move_is_drawn_at_its_true_size():
@@ -104,7 +112,7 @@ def test_there_are_never_more_topics_than_at_the_start():
 
 
 def test_a_new_theme_leaves_the_old_topics_and_takes_its_own_speeches():
-    X, _, old = fitted()
+    *_, old = fitted()
     later, truth = speeches(6, 1000, np.append(0.8 * SIZES, 0.2))
     assert score(later, old, later.sum(axis=1))[truth[:, -1] == 1, 0].mean() > 0.95
     new = extend(old, later, rough(truth), 1)

@@ -95,7 +95,7 @@ def carry_over(rows: list[Row], topics: list[Row], leading: Mapping[str, Sequenc
         new = [topic for topic in topics if topic.model == model and topic.topic_id not in new_ids.values()]
         # A row that holds nothing must not keep a topic from an unapplied one that fits it again.
         old = [row for row in old if row.has_entries or row.topic_id in targets]
-        further = [(leading or {}).get(topic.topic_id, ()) for topic in new]
+        further = [leading.get(topic.topic_id, ()) for topic in new] if leading else None
         pairs = match_topics([row.words for row in old], [topic.words for topic in new], further)
         new_ids |= {old[one].topic_id: new[other].topic_id for one, (other, _) in pairs.items()}
 

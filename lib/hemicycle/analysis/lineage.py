@@ -33,12 +33,15 @@ def lineage(shares: pd.DataFrame, mains: pd.DataFrame, window_topics: pd.DataFra
     """
     windows = list(shares.index)
     step = window_topics["window"].map(windows.index).to_numpy()
-    topics = window_topics["topic_id"].to_numpy()
+    topics = np.where(window_topics["match"] >= _KIN, window_topics["topic_id"], None)  # some match no topic well
     events: list[Event] = []
     for topic in sorted(shares):
         own, alive = topics == topic, np.flatnonzero(shares[topic] >= PRESENT)
+        debated = np.unique(step[own])
+        if len(debated) == 1 and debated[0] < len(windows) - 1:
+            debated = debated[:0]  # one window of its own, and then none, is an episode
         for way, names in [(-1, ("birth", "split")), (1, ("end", "merge"))]:
-            if (edge := _edge(mains[topic].to_numpy(), np.unique(step[own]), way, _SELDOM)) is not None:
+            if (edge := _edge(mains[topic].to_numpy(), debated, way, _SELDOM)) is not None:
                 beside = np.flatnonzero((step == edge + way) & pd.notna(topics))
                 alike = (B[np.flatnonzero(own & (step == edge))] @ B[beside].T).toarray().max(axis=0, initial=0)
                 if alike.max(initial=0) >= _KIN:
@@ -53,10 +56,11 @@ def _edge(share: np.ndarray, life: np.ndarray, way: int, quiet: float) -> int | 
     """The first (`way` -1) or last (1) window of a life, if a true silence lies beyond it.
 
     Topics come and go, so a silence must be at least two windows and longer than any in the life, and its mean share
-    under `quiet` times the life's.
+    under `quiet` times the life's, with no window near that. A window that was not measured is no silence.
     """
     if not len(life):
         return None
     edge, silence = (life[0], share[: life[0]]) if way < 0 else (life[-1], share[life[-1] + 1 :])
     is_long = len(silence) >= np.diff(life).max(initial=_LEAST_SILENCE)
-    return int(edge) if is_long and silence.mean() < quiet * share[life[0] : life[-1] + 1].mean() else None
+    usual = share[life[0] : life[-1] + 1].mean()
+    return int(edge) if is_long and silence.mean() < quiet * usual and silence.max() < usual / 2 else None

@@ -41,7 +41,7 @@ def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
         for own in [rows[years == year] for year in np.unique(years)] if settings.shares == "year" else [rows]:
             ids, words, _ = tallies.sums(own, "speaker_id")
             places = pd.Index(members["speaker_id"]).get_indexer(ids)
-            shares[places] = np.maximum(shares[places], words / words.sum(axis=1, keepdims=True))
+            shares[places] = np.maximum(shares[places], words / words[:, known].sum(axis=1, keepdims=True))
         threshold = settings.threshold / min(known.sum(), MOST_TOPICS)
         kept = np.flatnonzero(known & ~tallies.procedural)
         linked = (shares * (shares >= threshold))[:, kept]

@@ -12,10 +12,10 @@ from hemicycle.analysis.topic_sums import TopicSums
 
 _ALL_PROCEDURE, _MOSTLY_PROCEDURE = 0.8, 0.55  # of the top words, the nth counting 1/n
 _FAIRLY_EVEN, _EVEN = 0.75, 0.2  # of the median topic's divergence over days
-_EVERYDAY, _TELLING = 1 / 6, 0.15  # of the top words' upper quartile of divergence; and one that always tells
+_EVERYDAY, _TELLING = 1 / 3, 0.1  # of the top words' upper quartile of divergence; and one that always tells
 _THEMED_DAYS = 0.1  # that quartile, from which days have themes of their own
 _FEWEST_DAYS, _FEWEST_DAYS_A_WINDOW = 20, 3
-_OWN_RATE, _OWN_PART = 2, 1 / 4  # a party's own: at twice the others' rate, and with a quarter of the topic's words
+_OWN_RATE, _OWN_PART = 3, 1 / 4  # a party's own: at thrice the others' rate, and with a quarter of the topic's words
 
 
 def procedural_topics(

@@ -34,11 +34,15 @@ class Tallies:
         return ~self.procedural if share_of == "themes" else np.ones(len(self.topics), bool)
 
     def by_window(self, main: bool = False) -> pd.DataFrame:
-        """Each topic's share of all words or, with `main`, of speeches' main topics: windows, in order, by topics."""
+        """Each topic's share of all words or, with `main`, of speeches' main topics: windows, in order, by topics.
+
+        It is NaN where the window was scored before an update found the topic.
+        """
         names, words, speeches = self.sums(np.arange(len(self.exposure)), "window")
         amounts = speeches if main else words
         shares = pd.DataFrame(amounts / amounts.sum(axis=1, keepdims=True), names, self.topics)
-        return shares.loc[in_order(self.exposure["window"])]
+        known = pd.DataFrame(self.known, columns=self.topics).groupby(self.exposure["window"].to_numpy()).any()
+        return shares.where(known).loc[in_order(self.exposure["window"])]
 
     def sums(self, rows: np.ndarray, by: str) -> tuple[list[str], np.ndarray, np.ndarray]:
         """The distinct values of a column among `rows`, in order, and the words and speeches of each."""
@@ -68,7 +72,7 @@ def tallies_of(
         at = places[window][table["row"].to_numpy()], column_of[table["topic"].to_numpy()]
         np.add.at(words, at, table["words"].to_numpy())
         np.add.at(speeches, at, table["speeches"].to_numpy().astype(np.int32))
-        is_known[np.ix_(places[window], column_of[column_of >= 0])] = True  # D00 is no topic until a speech has it
+        is_known[np.ix_(places[window], column_of)] = True
     procedural = np.isin(topics, codebook["procedural"])
     return Tallies(model, with_terms(exposure), topics, procedural, words, speeches, is_known)
 

@@ -1,5 +1,6 @@
 """`hemicycle topics`."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any
@@ -37,6 +38,9 @@ def topic_lines(study: Study, topic_id: str) -> Iterator[str]:
             matches[row["window"]].append(f"match {row['match']:.2f}  {' '.join(row['terms'])}")
     shares = study.tallies(topic["model"]).by_window()[topic["topic_id"]] if "tallies" in study.stages else {}
     for window in study.stages["text"].facts["windows"]:
+        if math.isnan(shares.get(window, 0)):
+            yield f"  {window:<9} not measured: the topic came with a later update"
+            continue
         share = f"{shares[window]:6.1%}  " if window in shares else ""
         for line in matches[window] or [" ".join(words[window][:10])]:
             yield f"  {window:<9} {share}{line}".rstrip()

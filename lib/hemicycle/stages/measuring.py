@@ -133,7 +133,7 @@ def _write_model(
         words = vocabulary.take(top).to_pylist()
         described.append({"topic_id": dynamic_id(number), "words": words, "weights": marks[top].tolist()})
     out.write("described", pa.Table.from_pylist(described))
-    scalars = {"purity": model.purity, "usual": model.usual, "by_chance": model.by_chance}
+    scalars = {name: getattr(model, name) for name in ("purity", "usual", "rates", "by_chance")}
     return {"general_prior": model.topics.general_prior, "measure": scalars}
 
 

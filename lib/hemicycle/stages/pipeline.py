@@ -58,10 +58,11 @@ class Pipeline:
         else:
             self.store.remove(layout.REPORT)  # it would show results that the study no longer has
         clean_up(self.store, self.manifest, self.stored)
-        if doubts := self.study().doubts:
-            self.engine.reporter.say(
-                f"Topics in doubt: {', '.join(doubts)}. For why: hemicycle status {self.store.root}"
-            )
+        study, see = self.study(), f"See: hemicycle status {self.store.root}"
+        if study.doubts:
+            self.engine.reporter.say(f"Topics in doubt: {', '.join(study.doubts)}. {see}")
+        if unapplied := study.codebook.get("unapplied"):
+            self.engine.reporter.say(f"Entries of {layout.CODEBOOK} that match no topic: {len(unapplied)}. {see}")
 
     def study(self) -> Study:
         return Study(self.store, replace(self.manifest.copy(), current=current_stages(self.manifest)))

@@ -36,6 +36,8 @@ def build(work: Work) -> Built:
         for stage in MODEL_STAGES.values()
         for row in work.read(stage, "topics").to_pylist()
     }
+    # Where D00 first comes with an update, it must add no topic to the windows that do without it.
+    from_start = work.before.facts["no_theme_from_start"] if work.before else NO_THEME in words
     tasks = []
     for window, tokens in work.windows().items():
         own = speeches.take(places[window]).sort_by("speech_id")
@@ -43,16 +45,17 @@ def build(work: Work) -> Built:
             model: work.output(stage, work.stages[stage].facts["windows"][window])
             for model, stage in MODEL_STAGES.items()
         }
-        terms: dict[str, dict[str, list[str]]] = {
-            model: {topic: words[topic] if topic != NO_THEME else [] for topic in part.facts["words"]}
-            for model, part in parts.items()
-        }
+        terms: dict[str, dict[str, list[str]]] = {model: {} for model in parts}
+        for model, part in parts.items():
+            for topic, spoken in part.facts["words"].items():
+                if topic != NO_THEME or from_start or spoken:
+                    terms[model][topic] = [] if topic == NO_THEME else words[topic]
         described = [own[name].cast(pa.string()).to_pylist() for name in ("date", *_WHO[1:], "debate", "source")]
         key = key_of(STAGES["tallies"].version, window, [part.folder for part in parts.values()], terms, described)
         tasks.append(Task("tallies", key, _tally, (window, tokens, own, parts, terms), len(own)))
     outputs = work.distribute("Tallies", tasks)
 
-    facts = verdicts(work, outputs, words)
+    facts: dict[str, Any] = verdicts(work, outputs, words) | {"no_theme_from_start": from_start}
     return Built(
         outputs, f"{len(facts['procedural'])} topics flagged as procedural, {len(facts['doubts'])} in doubt", facts
     )
@@ -91,7 +94,7 @@ def _tally(
     leading, loudest, speakers = [], [], speeches["speaker_id"].to_pylist()
     of_models = {}
     for model, part in parts.items():
-        ids = facts[model] = list(part.facts["words"])
+        ids = facts[model] = list(terms[model])
         weights, is_main = _weights(out, part, speeches, ids)
         words = of_models[model] = weights * lengths[:, None]
         of_members, mains = by_member @ words, by_member @ is_main

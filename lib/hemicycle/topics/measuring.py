@@ -25,6 +25,7 @@ _WINDOW_PULL = 0.25  # the power of a topic's lift in the window
 _AVERAGE_SPEECHES = 20  # added to a day or window, so that a thin one says little
 _CHANCE_LENGTHS, _CHANCE_DRAWS, _CHANCE_QUANTILE = (1, 4, 16, 64, 256, 1024), 200, 0.9
 _THEMED = (0.4, 0.8)  # of that quantile of clarity: where a speech begins to have a theme, and where it wholly has
+_STANDS_OUT = (2.5, 3.5)  # likewise, in standard deviations, which random words seldom reach
 _TEACHING = (0.1, 0.3)  # likewise, for its teaching a topic its words
 
 
@@ -45,6 +46,7 @@ class Measure:
     sure: np.ndarray  # (1 + themes, words): near 1 for a word that is the topic's alone, and else near 0
     purity: float  # the share of the themes' tokens that are such words
     usual: list[float]  # each theme's mean weight
+    rates: list[float]  # each theme's evidence for each token of the corpus
     by_chance: list[float]  # the clarity that random words seldom pass, at each of a few lengths
 
 
@@ -69,7 +71,7 @@ def learn(X: sparse.csr_array, start: np.ndarray, days: np.ndarray, seed: int) -
         topics, evidence, tokens = _refined(X, first)
     sure = _sure(tokens)
     purity = float((sure * tokens)[1:].sum() / max(tokens[1:].sum(), 1))
-    return Measure(topics, sure, purity, _mean_weights(evidence), _by_chance(topics, noise))
+    return Measure(topics, sure, purity, _mean_weights(evidence), _rates(evidence, X), _by_chance(topics, noise))
 
 
 def extend(old: Measure, X: sparse.csr_array, start: np.ndarray, new_themes: int) -> Measure:
@@ -88,7 +90,7 @@ def extend(old: Measure, X: sparse.csr_array, start: np.ndarray, new_themes: int
         evidence, tokens = _attributed(X, topics, with_words=True)
         weights = _sharpened(evidence)[:, -new_themes:]
     sure, usual = np.vstack([sure, _sure(tokens)[-new_themes:]]), old.usual + _mean_weights(evidence)[-new_themes:]
-    return replace(old, topics=topics, sure=sure, usual=usual)
+    return replace(old, topics=topics, sure=sure, usual=usual, rates=old.rates + _rates(evidence, X)[-new_themes:])
 
 
 def score(X: sparse.csr_array, measure: Measure, lengths: np.ndarray) -> np.ndarray:
@@ -96,7 +98,7 @@ def score(X: sparse.csr_array, measure: Measure, lengths: np.ndarray) -> np.ndar
 
     Topics share words, so each speech gives stray evidence to many, and squaring it leaves the leading themes. Only
     as far as topics share no words are tokens counted as they fall. A speech whose evidence is no clearer than that
-    of random words has no theme.
+    of random words has no theme, unless one stands out far beyond its usual rate, as in a long speech on many.
     """
     evidence, _ = _attributed(X, measure.topics)
     own = _sharpened(evidence)
@@ -104,8 +106,10 @@ def score(X: sparse.csr_array, measure: Measure, lengths: np.ndarray) -> np.ndar
     counted = shares_of((X @ sparse.csr_array(measure.sure[1:].T)).toarray())
     trust = measure.purity**4
     themes = shares_of((trust * counted + (1 - trust) * _sharpened(evidence * lift**_WINDOW_PULL)).astype(np.float64))
-    themed = _themed(evidence, lengths, measure.by_chance, _THEMED)
-    return np.column_stack([1 - themed.astype(np.float64), themed[:, None] * themes])
+    expected = np.outer(lengths, measure.rates)
+    stands_out = np.interp(((evidence - expected) / np.sqrt(expected + 0.1)).max(axis=1), _STANDS_OUT, (0, 1))
+    themed = np.maximum(_themed(evidence, lengths, measure.by_chance, _THEMED), stands_out)
+    return np.column_stack([1 - themed, themed[:, None] * themes])
 
 
 def telling_words(X: sparse.csr_array, measure: Measure) -> np.ndarray:
@@ -187,6 +191,10 @@ def _lift(others: np.ndarray, usual: np.ndarray) -> np.ndarray:
 
 def _mean_weights(evidence: np.ndarray) -> list[float]:
     return _sharpened(evidence).mean(axis=0).tolist()
+
+
+def _rates(evidence: np.ndarray, X: sparse.csr_array) -> list[float]:
+    return (evidence.sum(axis=0) / max(X.sum(), 1)).tolist()
 
 
 def _sure(tokens: np.ndarray) -> np.ndarray:
