@@ -59,7 +59,7 @@ def european_table() -> Path:
 
 
 def window_tokens(study: Any) -> dict[str, Any]:
-    from hemicycle.stages.text_tasks import read_tokens
+    from hemicycle.tasks.tokens import read_tokens
 
     outputs = {output.folder: output for output in study.stages["text"].outputs}
     return {

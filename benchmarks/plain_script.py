@@ -10,8 +10,8 @@ from multiprocessing import Pool
 import numpy as np
 import pandas as pd
 from gensim.models import Word2Vec
+from hemicycle.models.coherence import WORD2VEC, usual_epochs
 from hemicycle.settings.topics import Vectors
-from hemicycle.topics.coherence import WORD2VEC, usual_epochs
 from sklearn.decomposition import NMF
 from sklearn.feature_extraction import DictVectorizer
 from sklearn.feature_extraction.text import TfidfVectorizer

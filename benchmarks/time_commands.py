@@ -5,7 +5,7 @@ import sys
 
 from harness import NEW_ZEALAND, ROOT, SHARED, WORK, measure, show, stage_seconds
 from hemicycle.demo.simulation import simulate
-from hemicycle.stages.jars import find_jars
+from hemicycle.spark.jars import find_jars
 
 BARE_SPARK = (
     "from pyspark.sql import SparkSession as S; spark = S.builder.master('local[*]').getOrCreate(); "

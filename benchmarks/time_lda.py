@@ -16,9 +16,9 @@ import tomotopy
 from gensim.matutils import Sparse2Corpus
 from gensim.models import LdaModel, LdaMulticore
 from harness import NEW_ZEALAND, WORK, european_study, in_child, show, timed, window_tokens
+from hemicycle.models.lda import sampler as lda
 from hemicycle.text.forms import joined
 from hemicycle.text.tfidf import counts_of, frequent_words
-from hemicycle.topics import lda
 from scipy import sparse
 
 SWEEPS, ALPHA, BETA = 100, 0.1, 0.01
@@ -52,7 +52,7 @@ def with_ours(X, k, cores, target):
 
     lda.converge(lda.sampler_of(X[:9], k, 0), 1)  # loads the compiled kernels
     seconds, (sampler, sweeps) = timed(run)
-    return seconds, sampler.log_likelihood(), sampler.model().topic_words(), sweeps
+    return seconds, sampler.log_likelihood(), sampler.model().word_chances(), sweeps
 
 
 def with_mallet(X, k, cores):

@@ -8,8 +8,8 @@ import warnings
 
 import numpy as np
 from harness import WORK, european_study, in_child, show, timed, window_tokens
+from hemicycle.models.nmf.solver import fit_each_k
 from hemicycle.text.tfidf import tfidf
-from hemicycle.topics.nmf import sweep
 from scipy import io
 from sklearn.decomposition import NMF
 
@@ -22,10 +22,10 @@ cat(sprintf("[%f, %f]", seconds, mean(sapply(fits, function(f) norm(as.matrix(A)
 
 def compare(window):
     X, _ = tfidf(window_tokens(european_study())[window], 5)
-    next(sweep(X, [2], 0))  # loads the compiled kernels
+    next(fit_each_k(X, [2], 0))  # loads the compiled kernels
     warnings.simplefilter("ignore")
     results = {
-        "hemicycle": timed(lambda: np.mean([fit.error for fit in sweep(X, KS, 0)]), 3),
+        "hemicycle": timed(lambda: np.mean([fit.error for fit in fit_each_k(X, KS, 0)]), 3),
         "scikit-learn": timed(
             lambda: np.mean([NMF(k, init="nndsvd", random_state=0).fit(X).reconstruction_err_ for k in KS])
         ),

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from hemicycle.cli import main
 from hemicycle.settings import PRESETS, resolve_settings, setting_names
-from hemicycle.store.schemas import SCHEMAS
+from hemicycle.study.store.schemas import SCHEMAS
 from small import topic_of
 
 DOCS = Path(__file__).parents[1] / "docs"

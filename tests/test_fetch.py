@@ -3,7 +3,7 @@ import hashlib
 import pytest
 import samples
 from hemicycle import HemicycleError
-from hemicycle.fetching import client, european_parliament, new_zealand
+from hemicycle.sources.fetching import client, european_parliament, new_zealand
 from servers import european_pages, site
 
 DAYS = {day: [(1, "Member 1 (PSE).", "Cod is scarce.")] for day in ("2009-03-10", "2009-03-11", "2009-04-01")}

@@ -3,8 +3,8 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from hemicycle import HemicycleError
-from hemicycle.stages import jars, progress
+from hemicycle import HemicycleError, progress
+from hemicycle.spark import jars
 
 SCRIPT = Path(__file__).parents[1] / "scripts/ensure-java.sh"
 

@@ -10,11 +10,11 @@ import hemicycle
 import pyarrow as pa
 import pytest
 from hemicycle import HemicycleError
-from hemicycle.store.files import Store, Writer
-from hemicycle.store.lease import lease
-from hemicycle.store.manifest import Manifest, commit, latest_manifest
-from hemicycle.store.schemas import SCHEMAS
-from hemicycle.store.texts import read_texts, write_texts
+from hemicycle.study.store.files import Store, Writer
+from hemicycle.study.store.lease import lease
+from hemicycle.study.store.manifest import Manifest, commit, latest_manifest
+from hemicycle.study.store.schemas import SCHEMAS
+from hemicycle.study.store.texts import read_texts, write_texts
 from hypothesis import given
 from hypothesis import strategies as st
 

@@ -7,21 +7,21 @@ if TYPE_CHECKING:
     from hemicycle import figures
     from hemicycle.api import run, update
     from hemicycle.errors import HemicycleError
-    from hemicycle.stages.session import spark_session
-    from hemicycle.study import Study, load
-    from hemicycle.topics.estimators import LDA, NMF
+    from hemicycle.models.estimators import LDA, NMF
+    from hemicycle.spark.session import spark_session
+    from hemicycle.study.study import Study, load
 
 __all__ = ["LDA", "NMF", "HemicycleError", "Study", "figures", "load", "run", "spark_session", "update"]
 
 # Each is imported on first use, so that the command line and Spark's workers load only what they need.
 _HOMES = {
-    "LDA": "topics.estimators",
-    "NMF": "topics.estimators",
+    "LDA": "models.estimators",
+    "NMF": "models.estimators",
     "HemicycleError": "errors",
-    "Study": "study",
-    "load": "study",
+    "Study": "study.study",
+    "load": "study.study",
     "run": "api",
-    "spark_session": "stages.session",
+    "spark_session": "spark.session",
     "update": "api",
 }
 

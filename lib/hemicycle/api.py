@@ -6,15 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from hemicycle.errors import HemicycleError
+from hemicycle.pipeline.history import paths_of, receive, with_update
+from hemicycle.pipeline.id_map import write_topic_map
+from hemicycle.pipeline.runner import open_pipeline
 from hemicycle.plan import MODEL_STAGES, stages_until
+from hemicycle.progress import Reporter
 from hemicycle.settings import resolve_settings
-from hemicycle.sources.listing import absolute, check_exist, existing
-from hemicycle.stages.deliveries import paths_of, receive, with_update
-from hemicycle.stages.pipeline import open_pipeline
-from hemicycle.stages.progress import Reporter
-from hemicycle.stages.topic_map import write_topic_map
-from hemicycle.store.files import Store
-from hemicycle.study import Study, load
+from hemicycle.sources.files.listing import absolute, check_exist, existing
+from hemicycle.study.store.files import Store
+from hemicycle.study.study import Study, load
 
 Location = str | Path
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
-from hemicycle.store.manifest import Manifest
+from hemicycle.study.store.manifest import Manifest
 
 
 @dataclass(frozen=True)

@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from hemicycle.analysis.communities import adjacency_of, by_size, modularity
 from hemicycle.analysis.homophily import homophily
-from hemicycle.stages.graphs import project
+from hemicycle.spark.graphs import project
 from hypothesis import given
 from hypothesis import strategies as st
 

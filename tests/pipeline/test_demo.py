@@ -5,7 +5,7 @@ import pytest
 from hemicycle.demo import simulation as planted
 from hemicycle.demo.themes import PARTIES, THEMES
 from hemicycle.periods import period_of
-from hemicycle.store.schemas import SCHEMAS
+from hemicycle.study.store.schemas import SCHEMAS
 from sklearn.metrics import normalized_mutual_info_score
 from small import topic_of
 

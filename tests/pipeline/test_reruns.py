@@ -9,8 +9,8 @@ import hemicycle
 import pandas as pd
 import pytest
 from hemicycle import HemicycleError
-from hemicycle.commands.status import status_lines
-from hemicycle.stages.engine import Engine
+from hemicycle.cli.status import status_lines
+from hemicycle.spark.executor import Engine
 from small import assert_same_tables, topic_of
 
 

@@ -4,7 +4,7 @@ import shutil
 import hemicycle
 import pandas as pd
 import pytest
-from hemicycle.commands.topics import topic_lines
+from hemicycle.cli.topics import topic_lines
 from hemicycle.demo.simulation import BIRTH, TERMS, simulate
 from small import QUICK, assert_same_tables, topic_of
 

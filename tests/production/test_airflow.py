@@ -2,7 +2,7 @@ from pathlib import Path
 
 import hemicycle
 import pytest
-from hemicycle.fetching import client, european_parliament
+from hemicycle.sources.fetching import client, european_parliament
 from servers import european_pages, site
 
 ROOT = Path(__file__).parents[2]

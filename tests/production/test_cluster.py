@@ -3,7 +3,7 @@ from pathlib import Path
 import fsspec
 import hemicycle
 import pytest
-from hemicycle.stages.jars import find_jars
+from hemicycle.spark.jars import find_jars
 from moto.server import ThreadedMotoServer
 from small import assert_same_tables
 

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from hemicycle import figures
-from hemicycle.figures.figure import FIGURES
-from hemicycle.figures.seating import seats
+from hemicycle.report.figures.figure import FIGURES
+from hemicycle.report.figures.seating import seats
 from hemicycle.report.methods import methods
 from hypothesis import given
 from hypothesis import strategies as st

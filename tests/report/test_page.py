@@ -8,7 +8,7 @@ from pathlib import Path
 
 import hemicycle
 import pytest
-from hemicycle.exports import write_csv
+from hemicycle.study.exports import write_csv
 from playwright.sync_api import expect, sync_playwright
 from small import topic_of
 

@@ -5,7 +5,7 @@ import zipfile
 
 import pytest
 from hemicycle import HemicycleError
-from hemicycle.sources import archives, limits
+from hemicycle.sources.files import archives, limits
 
 
 def zipped(files):

@@ -4,8 +4,8 @@ import zlib
 import pandas as pd
 import pytest
 from hemicycle.settings.sources import Speeches
-from hemicycle.sources.resolve import Context, resolve
-from hemicycle.sources.tables.small import Term
+from hemicycle.sources.identity.resolve import Context, resolve
+from hemicycle.sources.tables.rosters import Term
 from hemicycle.sources.turns import TURN_SCHEMA, Spell, Turn, to_table
 
 JAN, FEB, MAR = (dt.date(2020, month, 15) for month in (1, 2, 3))

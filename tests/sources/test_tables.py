@@ -8,7 +8,7 @@ import pytest
 import rdata
 from hemicycle import HemicycleError
 from hemicycle.errors import SettingNeededError
-from hemicycle.sources.tables.small import read_roster, read_terms
+from hemicycle.sources.tables.rosters import read_roster, read_terms
 from hypothesis import given
 from hypothesis import strategies as st
 from small import turns

@@ -8,7 +8,7 @@ from pathlib import Path
 import hemicycle
 from hemicycle.demo.simulation import simulate
 from hemicycle.demo.study import run_simulation
-from hemicycle.store.manifest import FORMAT
+from hemicycle.study.store.manifest import FORMAT
 
 SETTINGS = {
     "windows.length": "term",

@@ -4,13 +4,13 @@ import unicodedata
 import numpy as np
 import pyarrow as pa
 import pytest
+from hemicycle.models.nmf.solver import fit_each_k
 from hemicycle.settings.topics import Text
 from hemicycle.text.forms import Stream, count_words, forms_in, joined, split_forms
 from hemicycle.text.language import corpus_language, speech_languages
 from hemicycle.text.lexicon import Lexicon
 from hemicycle.text.tfidf import tfidf
 from hemicycle.text.tokens import to_tokens
-from hemicycle.topics.nmf import sweep
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -124,9 +124,9 @@ def test_every_tfidf_value_matches_scikit_learns(speeches, min_df):
 def test_a_large_vocabulary_makes_nothing_dense():
     ids = np.random.default_rng(0).integers(100_000, size=600_000, dtype=np.int32)
     stream = Stream([f"w{number}" for number in range(100_000)], ids, np.arange(0, 600_001, 300))
-    next(sweep(np.eye(3), [2], 0))  # loads the kernels, which is no part of what is measured
+    next(fit_each_k(np.eye(3), [2], 0))  # loads the kernels, which is no part of what is measured
     tracemalloc.start()
-    fit = next(sweep(tfidf(stream, 1)[0], [10], 0, max_iterations=3))
+    fit = next(fit_each_k(tfidf(stream, 1)[0], [10], 0, max_iterations=3))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert fit.H.shape[1] > 99_000

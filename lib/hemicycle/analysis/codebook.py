@@ -10,7 +10,7 @@ from hemicycle.analysis.matching import match_topics
 from hemicycle.errors import HemicycleError
 from hemicycle.layout import CODEBOOK
 from hemicycle.sources.tables.header import Layout
-from hemicycle.sources.tables.small import other_cells, read_rows
+from hemicycle.sources.tables.rosters import other_cells, read_rows
 from hemicycle.sources.tables.speeches import is_yes
 from hemicycle.spreadsheets import as_text, as_typed
 

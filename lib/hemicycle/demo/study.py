@@ -7,7 +7,7 @@ from typing import Any
 from hemicycle.api import run
 from hemicycle.demo.simulation import LABEL, Simulation
 from hemicycle.demo.themes import THEMES
-from hemicycle.study import Study
+from hemicycle.study.study import Study
 
 # Planted themes are all equally coherent, and so is half of one: coherence cannot count them, as it can real ones.
 SETTINGS = {

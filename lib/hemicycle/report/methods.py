@@ -3,9 +3,9 @@
 from importlib.metadata import version
 
 from hemicycle.analysis.links import MOST_TOPICS
+from hemicycle.models.coherence import NEAR_TIE
 from hemicycle.plan import NO_THEME
-from hemicycle.study import Study
-from hemicycle.topics.coherence import NEAR_TIE
+from hemicycle.study.study import Study
 
 REFERENCES = [
     "Curran, B., Higham, K., Ortiz, E. and Vasques Filho, D. (2017). Look Who's Talking.",

@@ -11,12 +11,12 @@ import vl_convert
 from markupsafe import Markup
 
 import hemicycle.figures  # noqa: F401  (registers them)
-from hemicycle.figures.figure import DAGGER, FIGURES
-from hemicycle.figures.material import NO_PARTY, Material
 from hemicycle.plan import NO_THEME
 from hemicycle.reasons import REASONS
+from hemicycle.report.figures.data import NO_PARTY, FigureData
+from hemicycle.report.figures.figure import DAGGER, FIGURES
 from hemicycle.report.methods import REFERENCES, methods
-from hemicycle.study import Study
+from hemicycle.study.study import Study
 
 _EXPOSE = "window.vegaEmbed = vegaEmbed;"
 _EXCERPTS = 3  # for each topic and period
@@ -25,35 +25,35 @@ _PROBLEMS_SHOWN = 30
 
 
 def render(study: Study) -> str:
-    material, tables = Material(study), study.tables
-    data, figures = _lists(material, tables), {}
+    figure_data, tables = FigureData(study), study.tables
+    data, figures = _lists(figure_data, tables), {}
     names: dict[object, str] = {}
     for name, figure in FIGURES.items():
         if figure.needs in tables:
             rows = names.setdefault(figure.rows, name)  # two figures may draw the same rows
             if rows == name:
-                data[rows] = figure.rows(material)
+                data[rows] = figure.rows(figure_data)
             if len(data[rows]):
-                spec = figure.chart(material).to_dict(validate=False)
+                spec = figure.chart(figure_data).to_dict(validate=False)
                 figures[name] = {"spec": spec, "keys": figure.keys, "rows": rows}
-    parties = [party for party in material.colours if party != NO_PARTY]
+    parties = [party for party in figure_data.colours if party != NO_PARTY]
     whole = {
         "figures": figures,
         "study": study.store.root.rpartition("/")[2],
-        "periods": material.periods,
+        "periods": figure_data.periods,
         "parties": parties,
         "noTheme": NO_THEME,
     }
-    problems = material.table("problems")
+    problems = figure_data.table("problems")
     templates = jinja2.FileSystemLoader(Path(__file__).parent / "templates")
     environment = jinja2.Environment(
         loader=templates, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     return environment.get_template("report.html").render(
         title=study.settings["report"]["title"] or whole["study"],
-        words=material.words,
+        words=figure_data.words,
         dagger=DAGGER,
-        doubtful=material.topics.query("doubt != ''").reset_index().to_dict("records"),
+        doubtful=figure_data.topics.query("doubt != ''").reset_index().to_dict("records"),
         label=study.manifest.label,
         figures={name: FIGURES[name] for name in figures},
         data={"study": _as_json(whole)} | {name: _as_json(_columns(rows)) for name, rows in data.items()},
@@ -62,7 +62,7 @@ def render(study: Study) -> str:
         text=study.stages["text"].facts,
         reasons=REASONS,
         windows=study.arrow("windows").to_pylist(),
-        members=len(material.members),
+        members=len(figure_data.members),
         parties=parties,
         problems=problems[problems["kind"] == "corrupt"].head(_PROBLEMS_SHOWN).to_dict("records"),
         doubts=problems["kind"].value_counts().to_dict(),
@@ -73,13 +73,13 @@ def render(study: Study) -> str:
     )
 
 
-def _lists(material: Material, tables: list[str]) -> dict[str, pd.DataFrame]:
-    topics, bursts = material.topics.reset_index(), material.named(material.table("bursts"))
-    events = material.table("lineage")
+def _lists(figure_data: FigureData, tables: list[str]) -> dict[str, pd.DataFrame]:
+    topics, bursts = figure_data.topics.reset_index(), figure_data.named(figure_data.table("bursts"))
+    events = figure_data.table("lineage")
     lists = {
         "topics": topics.assign(terms=topics["terms"].str.join(", ")).drop(columns="update"),
-        "people": material.members.sort_values("words", ascending=False).reset_index(),
-        "excerpts": _excerpts(material),
+        "people": figure_data.members.sort_values("words", ascending=False).reset_index(),
+        "excerpts": _excerpts(figure_data),
         "bursts": bursts.assign(
             **{
                 name: [glue.join(shorten(part, 70, placeholder=" …") for part in each) for each in bursts[name]]
@@ -87,18 +87,18 @@ def _lists(material: Material, tables: list[str]) -> dict[str, pd.DataFrame]:
             },
             rise=bursts["share"] - bursts["baseline"],
         ).sort_values("rise", ascending=False),
-        "events": events.assign(other=events["other_topic_id"].map(material.topics["name"])),
+        "events": events.assign(other=events["other_topic_id"].map(figure_data.topics["name"])),
     }
     return lists | {
-        name: material.table(name) if name in tables else pd.DataFrame()
+        name: figure_data.table(name) if name in tables else pd.DataFrame()
         for name in ("networks", "lifetimes", "robustness")
     }
 
 
-def _excerpts(material: Material) -> pd.DataFrame:
+def _excerpts(figure_data: FigureData) -> pd.DataFrame:
     """The clearest speeches for each topic and period; fewer of them where there are very many periods."""
-    rows = material.study.leading("speeches").sort_values("clarity", ascending=False, kind="stable")
-    rows = rows.assign(period=rows[material.study.settings["trends"]["period"]]).drop_duplicates(
+    rows = figure_data.study.leading("speeches").sort_values("clarity", ascending=False, kind="stable")
+    rows = rows.assign(period=rows[figure_data.study.settings["trends"]["period"]]).drop_duplicates(
         ["topic_id", "speech_id"]
     )
     rank = rows.groupby(["topic_id", "period"], dropna=False).cumcount()

@@ -5,8 +5,8 @@ from typing import TypeAlias
 from lxml import etree
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.decoding import decode
-from hemicycle.sources.limits import XML_DEPTH
+from hemicycle.sources.files.decoding import decode
+from hemicycle.sources.files.limits import XML_DEPTH
 
 Element: TypeAlias = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"

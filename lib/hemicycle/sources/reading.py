@@ -10,8 +10,8 @@ import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
 from hemicycle.settings.sources import Columns, Input
-from hemicycle.sources import archives
-from hemicycle.sources.decoding import decode
+from hemicycle.sources.files import archives
+from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats import HEAD_BYTES, READERS, Reader
 from hemicycle.sources.tables.cells import PARQUET, read_cells, read_parquet
 from hemicycle.sources.tables.dates import iso_date

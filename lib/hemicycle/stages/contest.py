@@ -3,17 +3,18 @@
 import numpy as np
 
 from hemicycle.keys import key_of, seed_of
+from hemicycle.models.coherence import TOP_WORDS, diversity, npmi
+from hemicycle.models.lda import sampler as lda
+from hemicycle.models.nmf import solver as nmf
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
 from hemicycle.plan import STAGES
-from hemicycle.stages.candidates import leading_words
-from hemicycle.stages.task import Task
-from hemicycle.stages.text_tasks import read_tokens
 from hemicycle.stages.vectors import read_vectors
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.tasks.candidates import leading_words
+from hemicycle.tasks.tokens import read_tokens
 from hemicycle.text.tfidf import counts_of, frequent_words, tfidf
-from hemicycle.topics import lda, nmf
-from hemicycle.topics.coherence import TOP_WORDS, diversity, npmi
 
 
 def build(work: Work) -> Built:
@@ -47,7 +48,7 @@ def _hold(
     counts = counts_of(tokens)
     counts = counts[:, frequent_words(counts, source.facts["min_df"])]
     presence, rows = (counts > 0).astype(np.int32).tocsc(), []
-    for k, fit in zip(ks, nmf.sweep(X, ks, seed), strict=True):
+    for k, fit in zip(ks, nmf.fit_each_k(X, ks, seed), strict=True):
         sampler = lda.sampler_of(counts, k, seed, cores=1)
         lda.converge(sampler, sweeps, tolerance)
         weights = {"nmf": fit.H, "lda": sampler.model().word_counts, "random": random.random((k, len(words)))}

@@ -8,19 +8,19 @@ import numpy as np
 import pyarrow as pa
 
 from hemicycle.keys import key_of, seed_of
+from hemicycle.models.coherence import TOP_WORDS, WordVectors
+from hemicycle.models.nmf.dynamic import chain, place, stack
+from hemicycle.models.sizes import dynamic_k, measured_k
+from hemicycle.pipeline.model import dynamic_id, word_rows, write_topics
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
 from hemicycle.plan import NO_THEME, STAGES
-from hemicycle.stages.candidates import choose, k_values, read_weights, write_fits
-from hemicycle.stages.measuring import measure
-from hemicycle.stages.model_tables import dynamic_id, word_rows, write_topics
-from hemicycle.stages.task import Task
 from hemicycle.stages.vectors import read_vectors
-from hemicycle.stages.window_fits import WindowFit, write_window_weights
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
-from hemicycle.topics.coherence import TOP_WORDS, WordVectors
-from hemicycle.topics.dynamic import chain, place, stack
-from hemicycle.topics.sizes import dynamic_k, measured_k
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.tasks.candidates import choose, k_values, read_weights, write_fits
+from hemicycle.tasks.measuring import measure
+from hemicycle.tasks.window_fits import WindowFit, write_window_weights
 
 _KS_A_TASK = 8
 _KEPT_WORDS = 200  # of a dynamic topic: enough to place later windows' topics by

@@ -10,12 +10,12 @@ from hemicycle.analysis.bursts import bursts
 from hemicycle.analysis.lineage import lifetimes, lineage
 from hemicycle.analysis.panel import attributes, panel
 from hemicycle.analysis.tallies import with_terms
+from hemicycle.models.nmf.dynamic import stack
+from hemicycle.pipeline.stage import Built, Work
 from hemicycle.plan import MODEL_STAGES, NO_THEME
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
-from hemicycle.study import Study
-from hemicycle.topics.dynamic import stack
+from hemicycle.study.store.files import Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.study.study import Study
 
 _DRIVERS = 5  # words, for each burst
 

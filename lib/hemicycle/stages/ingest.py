@@ -10,17 +10,17 @@ import pyarrow as pa
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
 from hemicycle.layout import DATA
-from hemicycle.sources.archives import is_archive
-from hemicycle.sources.listing import InputFile
-from hemicycle.sources.resolve import Context, resolve, rosters_of
-from hemicycle.sources.tables.small import Term
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
+from hemicycle.sources.files.archives import is_archive
+from hemicycle.sources.files.listing import InputFile
+from hemicycle.sources.identity.resolve import Context, resolve, rosters_of
+from hemicycle.sources.tables.rosters import Term
 from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
-from hemicycle.stages import ingest_tasks
-from hemicycle.stages.task import Task
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Writer
-from hemicycle.store.manifest import read_given
-from hemicycle.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.manifest import read_given
+from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
+from hemicycle.tasks import reading as ingest_tasks
 
 _READERS_VERSION = 1  # raise it when a reader's results change
 _PROBLEMS_SHOWN = 10

@@ -9,18 +9,18 @@ import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of, seed_of
+from hemicycle.models.lda import sampler as lda
+from hemicycle.models.sizes import lda_k
+from hemicycle.pipeline.model import LEADING_WORDS, word_rows, write_speech_topics, write_topics
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task, perform
 from hemicycle.plan import STAGES
-from hemicycle.stages.candidates import leading_words
-from hemicycle.stages.model_tables import LEADING_WORDS, word_rows, write_speech_topics, write_topics
-from hemicycle.stages.task import Task, perform
-from hemicycle.stages.text_tasks import read_tokens, speech_columns, word_numbers
 from hemicycle.stages.vectors import read_vectors, vectors_task
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Store, Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.study.store.files import Output, Store, Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.tasks.candidates import leading_words
+from hemicycle.tasks.tokens import read_tokens, speech_columns, word_numbers
 from hemicycle.text.tfidf import counts_of
-from hemicycle.topics import lda
-from hemicycle.topics.sizes import lda_k
 
 
 def build(work: Work) -> Built:
@@ -99,7 +99,7 @@ def _fit(out: Writer, work: Work, windows: list[Output], documents: list[np.ndar
             yield lda.Part(tokens.offsets, tokens.ids, own, word_numbers(tokens.words, vocabulary["word"]))
 
     if settings.engine == "mllib":
-        from hemicycle.stages.mllib import fit_on_executors
+        from hemicycle.spark.mllib import fit_on_executors
 
         model, sweeps, likelihood = fit_on_executors(work, windows, documents, vocabulary["word"].to_pylist(), k, seed)
     else:
@@ -134,7 +134,7 @@ def _score(out: Writer, fitted: Output, window: Output, name: str) -> dict[str, 
     numbers = word_numbers(tokens.words, vocabulary)
     known = np.flatnonzero(numbers >= 0)
     shares, of_words = lda.topic_shares(
-        counts_of(tokens)[:, known], model.topic_words()[:, numbers[known]], model.alpha
+        counts_of(tokens)[:, known], model.word_chances()[:, numbers[known]], model.alpha
     )
     rows = []
     for topic_id, counts in zip(ids, of_words, strict=True):
@@ -153,7 +153,7 @@ def _score(out: Writer, fitted: Output, window: Output, name: str) -> dict[str, 
 def _write(out: Writer, fitted: Output, parts: list[Output], vectors: Output) -> None:
     model, vocabulary, ids = _read_model(out.store, fitted)
     topics = []
-    for topic_id, chances in zip(ids, model.topic_words(), strict=True):
+    for topic_id, chances in zip(ids, model.word_chances(), strict=True):
         top = leading_words(chances, LEADING_WORDS)
         topics.append(
             {"topic_id": topic_id, "words": vocabulary.take(top).to_pylist(), "weights": chances[top], "update": 0}

@@ -11,13 +11,13 @@ from hemicycle.analysis.communities import adjacency_of, by_size, louvain, modul
 from hemicycle.analysis.homophily import homophily
 from hemicycle.analysis.links import Interests, interests
 from hemicycle.keys import key_of, seed_of
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
 from hemicycle.plan import MODEL_STAGES, STAGES
 from hemicycle.settings.analysis import Networks
-from hemicycle.stages.graphs import Graph, project
-from hemicycle.stages.task import Task
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.spark.graphs import Graph, project
+from hemicycle.study.store.files import Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
 
 
 def build(work: Work) -> Built:

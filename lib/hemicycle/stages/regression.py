@@ -6,9 +6,9 @@ import pyarrow as pa
 
 from hemicycle.analysis.regression import regress
 from hemicycle.errors import HemicycleError
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Writer
-from hemicycle.store.schemas import SCHEMAS
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.study.store.files import Writer
+from hemicycle.study.store.schemas import SCHEMAS
 
 
 def build(work: Work) -> Built:

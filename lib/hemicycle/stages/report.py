@@ -5,10 +5,10 @@ from typing import Any
 import pyarrow as pa
 
 from hemicycle.layout import REPORT
+from hemicycle.pipeline.stage import Built, Work
 from hemicycle.report.page import render
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Writer
-from hemicycle.study import Study
+from hemicycle.study.store.files import Writer
+from hemicycle.study.study import Study
 
 
 def build(work: Work) -> Built:

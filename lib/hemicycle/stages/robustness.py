@@ -11,11 +11,11 @@ from hemicycle.analysis.homophily import homophily
 from hemicycle.analysis.links import interests
 from hemicycle.analysis.matching import match_topics
 from hemicycle.keys import seed_of
+from hemicycle.pipeline.stage import Built, Work
 from hemicycle.plan import MODEL_STAGES
-from hemicycle.stages.graphs import project
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.spark.graphs import project
+from hemicycle.study.store.files import Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
 
 
 def build(work: Work) -> Built:

@@ -15,13 +15,13 @@ from scipy import sparse
 
 from hemicycle.analysis.excerpts import excerpt, word_pattern
 from hemicycle.keys import key_of
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
 from hemicycle.plan import MODEL_STAGES, NO_THEME, STAGES
-from hemicycle.stages.candidates import leading_words
-from hemicycle.stages.task import Task
-from hemicycle.stages.verdicts import verdicts, write_sums
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Writer
-from hemicycle.store.texts import read_texts
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.texts import read_texts
+from hemicycle.tasks.candidates import leading_words
+from hemicycle.tasks.topic_sums import verdicts, write_sums
 
 _WHO = ["year", "term", "speaker_id", "speaker", "party", "role"]
 _LEADING = 3  # speeches and debates, for each topic and window

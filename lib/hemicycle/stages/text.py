@@ -10,14 +10,14 @@ import pyarrow as pa
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
 from hemicycle.periods import CALENDAR, natural_order, period_of, span_of
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
 from hemicycle.plan import STAGES
 from hemicycle.reasons import REASONS
-from hemicycle.stages import text_tasks
-from hemicycle.stages.task import Task
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Writer
-from hemicycle.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
-from hemicycle.store.texts import read_texts
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
+from hemicycle.study.store.texts import read_texts
+from hemicycle.tasks import tokens as text_tasks
 from hemicycle.text import adapt
 from hemicycle.text.forms import split_forms
 from hemicycle.text.language import corpus_language
@@ -109,7 +109,7 @@ def _content(rows: pd.DataFrame) -> str:
 def _annotated(work: Work, windows: dict[str, pd.DataFrame], tables: list[pa.Table]) -> list[Output] | list[None]:
     if work.settings.text.engine == "arrow":
         return [None] * len(tables)
-    from hemicycle.stages.sparknlp import annotate
+    from hemicycle.spark.sparknlp import annotate
 
     return annotate(work, [_content(rows) for rows in windows.values()], tables)
 

@@ -6,11 +6,11 @@ import pandas as pd
 
 from hemicycle.analysis.trends import HOUSE, trends, word_counts
 from hemicycle.errors import HemicycleError
+from hemicycle.pipeline.stage import Built, Work
 from hemicycle.plan import MODEL_STAGES
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
-from hemicycle.study import Study
+from hemicycle.study.store.files import Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.study.study import Study
 
 
 def build(work: Work) -> Built:

@@ -5,11 +5,11 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.keys import key_of, seed_of
+from hemicycle.models.coherence import WordVectors, train_vectors, usual_epochs
+from hemicycle.pipeline.task import Task
 from hemicycle.settings.topics import Vectors
-from hemicycle.stages.task import Task
-from hemicycle.stages.text_tasks import read_tokens
-from hemicycle.store.files import Output, Store, Writer
-from hemicycle.topics.coherence import WordVectors, train_vectors, usual_epochs
+from hemicycle.study.store.files import Output, Store, Writer
+from hemicycle.tasks.tokens import read_tokens
 
 _COST = 10  # of one token for one epoch, beside that of one token for one k
 

@@ -8,17 +8,17 @@ import numpy as np
 import pyarrow as pa
 
 from hemicycle.keys import key_of, seed_of
+from hemicycle.models.sizes import window_k
+from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.task import Task
 from hemicycle.plan import STAGES
 from hemicycle.settings import Settings
-from hemicycle.stages.candidates import choose, k_values, write_fits
-from hemicycle.stages.task import Task
-from hemicycle.stages.text_tasks import read_tokens
 from hemicycle.stages.vectors import read_vectors, vectors_task
-from hemicycle.stages.work import Built, Work
-from hemicycle.store.files import Output, Writer
-from hemicycle.store.schemas import SCHEMAS, as_table
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.tasks.candidates import choose, k_values, write_fits
+from hemicycle.tasks.tokens import read_tokens
 from hemicycle.text.tfidf import tfidf
-from hemicycle.topics.sizes import window_k
 
 _TOKENS_A_TASK = 1_500_000  # a larger window shares its k out among tasks, so that it leaves no core idle
 _TOP_WORDS = 50

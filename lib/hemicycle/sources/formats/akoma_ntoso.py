@@ -4,8 +4,8 @@ import re
 from functools import cache, lru_cache
 
 from hemicycle.errors import HemicycleError
+from hemicycle.sources.identity.names import is_chair, without_titles
 from hemicycle.sources.markup import XML_LANG, Element, parse_xml, remove, text_of
-from hemicycle.sources.names import is_chair, without_titles
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 

@@ -8,7 +8,7 @@ import datetime as dt
 import re
 from functools import lru_cache
 
-from hemicycle.sources.names import is_chair
+from hemicycle.sources.identity.names import is_chair
 from hemicycle.sources.turns import Role, Turn
 
 _TERM_STARTS = [

@@ -4,9 +4,9 @@ import datetime as dt
 import re
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.decoding import decode
+from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats.ep_labels import group_of, is_note, term_of, without_lead
-from hemicycle.sources.names import is_chair
+from hemicycle.sources.identity.names import is_chair
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "europarl"

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
+from hemicycle.sources.identity.names import is_chair, name_words, without_titles
 from hemicycle.sources.markup import Element, meta_of, parse_html, raw_text, text_of, tidy
-from hemicycle.sources.names import is_chair, name_words, without_titles
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 

@@ -2,7 +2,7 @@
 
 import json
 
-from hemicycle.sources.decoding import decode
+from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats.akoma_ntoso import person_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Spell

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from hemicycle.sources.decoding import decode
+from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats.parlamint import sitting_of
 from hemicycle.sources.markup import tidy
 from hemicycle.sources.tables.header import Layout
-from hemicycle.sources.tables.small import read_rows
+from hemicycle.sources.tables.rosters import read_rows
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "parlamint-text"

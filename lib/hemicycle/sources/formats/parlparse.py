@@ -3,8 +3,8 @@
 import re
 
 from hemicycle.errors import HemicycleError
+from hemicycle.sources.identity.names import is_chair
 from hemicycle.sources.markup import parse_xml, text_of
-from hemicycle.sources.names import is_chair
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 

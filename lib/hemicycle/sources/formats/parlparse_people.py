@@ -4,8 +4,8 @@ import json
 import re
 from typing import Any
 
-from hemicycle.sources.decoding import decode
-from hemicycle.sources.names import is_chair
+from hemicycle.sources.files.decoding import decode
+from hemicycle.sources.identity.names import is_chair
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Spell
 

@@ -16,8 +16,8 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.archives import check_unpacked_size
-from hemicycle.sources.decoding import decode
+from hemicycle.sources.files.archives import check_unpacked_size
+from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.tables.delimited import delimited_rows
 from hemicycle.sources.tables.header import HEADER_WITHIN, Layout, NoHeaderError
 

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.limits import SPEECH_BYTES
+from hemicycle.sources.files.limits import SPEECH_BYTES
 from hemicycle.sources.tables.header import HEADER_WITHIN, Layout
 
 SEPARATORS = ",\t;|"

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.settings.sources import Columns
-from hemicycle.sources.names import is_chair
+from hemicycle.sources.identity.names import is_chair
 from hemicycle.sources.tables.dates import DateReader
 from hemicycle.sources.tables.header import Layout
 from hemicycle.sources.turns import TURN_SCHEMA, Role

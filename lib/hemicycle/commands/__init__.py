@@ -1,1 +1,0 @@
-"""What the commands that only read a study print."""

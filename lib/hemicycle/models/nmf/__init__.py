@@ -1,0 +1,1 @@
+"""Non-negative matrix factorisation: the solver, its kernels, and the second layer."""

@@ -1,0 +1,1 @@
+"""The charts. `hemicycle.figures` offers them to users."""

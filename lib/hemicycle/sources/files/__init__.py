@@ -1,0 +1,1 @@
+"""From locations to bytes and text: listing, archives, encodings and limits."""

@@ -1,0 +1,1 @@
+"""Who spoke, for which party, and which turns are copies."""

@@ -1,0 +1,1 @@
+"""A stored study: reading it, exporting from it, its codebook, and its files."""

@@ -1,0 +1,93 @@
+"""The way back from a figure to its speeches."""
+
+import difflib
+from collections.abc import Iterator
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hemicycle.errors import HemicycleError
+from hemicycle.periods import span_of
+from hemicycle.sources.identity.names import name_words, party_key
+from hemicycle.study.study import TEXTS_AT_ONCE, Study
+
+
+def find_topic(study: Study, topic_id: str) -> dict[str, Any]:
+    topics = {row["topic_id"]: row for row in study.arrow("topics").to_pylist()}
+    wanted = topic_id.upper()[:1] + topic_id[1:].zfill(2)
+    if target := study.codebook.get("merges", {}).get(wanted):
+        raise HemicycleError(f"The codebook merges {wanted} into {target}.")
+    if wanted not in topics:
+        raise HemicycleError(f"There is no topic {topic_id!r}. List them with: hemicycle topics {study.store.root}")
+    return topics[wanted]
+
+
+def select_speeches(
+    study: Study,
+    topic: str | None = None,
+    party: str | None = None,
+    period: str | None = None,
+    speaker: str | None = None,
+    main: bool = False,
+    limit: int | None = None,
+) -> Iterator[pa.Table]:
+    """The speeches in use that fit, in batches. With a topic, their `topic_words` add up to `trends.words`."""
+    speeches = study.stored("speeches").filter(pc.field("excluded") == "")
+    tests = [_party(speeches, party)] if party and party != "*" else []
+    tests += [_period(speeches, period)] if period else []
+    tests += [_speaker(speeches, speaker)] if speaker else []
+    for test in tests:
+        speeches = speeches.filter(test)
+    added: list[str] = []
+    if topic:
+        wanted = pc.field("topic_id") == find_topic(study, topic)["topic_id"]
+        weights = pa.concat_tables(
+            part.filter(wanted & pc.field("is_main") if main else wanted) for part in study.batches("speech_topics")
+        )
+        weights = weights.select(["speech_id", "weight", "is_main"])
+        speeches = speeches.join(weights, "speech_id", join_type="inner").sort_by(
+            [("weight", "descending"), ("speech_id", "ascending")]
+        )
+        speeches = speeches.append_column("topic_words", pc.multiply(speeches["weight"], speeches["n_words"]))
+        added = ["weight", "is_main", "topic_words"]
+    speeches = speeches.slice(0, limit)
+    for start in range(0, max(len(speeches), 1), TEXTS_AT_ONCE):
+        yield study.with_text(speeches.slice(start, TEXTS_AT_ONCE), added)
+
+
+def _distinct(speeches: pa.Table, column: str) -> list[str]:
+    return pc.unique(speeches[column]).drop_null().to_pylist()
+
+
+def _unknown(kind: str, wanted: str, known: list[str]) -> HemicycleError:
+    nearest = difflib.get_close_matches(wanted, known, n=3, cutoff=0)
+    return HemicycleError(
+        f"No speech in use has the {kind} {wanted!r}." + (f" The nearest: {'; '.join(nearest)}." if nearest else "")
+    )
+
+
+def _party(speeches: pa.Table, wanted: str) -> pc.Expression:
+    parties = _distinct(speeches, "party")
+    if found := [party for party in parties if party_key(party) == party_key(wanted)]:
+        return pc.field("party").isin(found)
+    raise _unknown("party", wanted, parties)
+
+
+def _period(speeches: pa.Table, wanted: str) -> pc.Expression:
+    windows = _distinct(speeches, "window")
+    if wanted in windows:
+        return pc.field("window") == wanted
+    if span := span_of(wanted):
+        return (pc.field("date") >= span[0]) & (pc.field("date") <= span[1])
+    raise _unknown("period", wanted, windows)
+
+
+def _speaker(speeches: pa.Table, wanted: str) -> pc.Expression:
+    if wanted in _distinct(speeches, "speaker_id"):
+        return pc.field("speaker_id") == wanted
+    names, words = _distinct(speeches, "speaker"), name_words(wanted)
+    exact = [name for name in names if name_words(name) == words]
+    if found := exact or [name for name in names if set(words) <= set(name_words(name))]:
+        return pc.field("speaker").isin(found)
+    raise _unknown("speaker", wanted, names)

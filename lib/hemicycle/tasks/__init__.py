@@ -1,0 +1,1 @@
+"""What the stages hand to executors: functions from stored files to stored files."""
