@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from hemicycle import figures
-    from hemicycle.api import run, update
+    from hemicycle.api import run, undo, update
     from hemicycle.errors import HemicycleError
     from hemicycle.models.estimators import LDA, NMF
     from hemicycle.spark.session import spark_session
     from hemicycle.study.study import Study, load
 
-__all__ = ["LDA", "NMF", "HemicycleError", "Study", "figures", "load", "run", "spark_session", "update"]
+__all__ = ["LDA", "NMF", "HemicycleError", "Study", "figures", "load", "run", "spark_session", "undo", "update"]
 
 # Each is imported on first use, so that the command line and Spark's workers load only what they need.
 _HOMES = {
@@ -22,6 +22,7 @@ _HOMES = {
     "load": "study.study",
     "run": "api",
     "spark_session": "spark.session",
+    "undo": "api",
     "update": "api",
 }
 

@@ -8,7 +8,7 @@ def key_of(*parts: object) -> str:
     """A short digest of bytes and of values that JSON can hold."""
     digest = hashlib.sha256()
     for part in parts:
-        data = part if isinstance(part, bytes) else json.dumps(part, sort_keys=True).encode()
+        data = part if isinstance(part, bytes | memoryview) else json.dumps(part, sort_keys=True).encode()
         digest.update(len(data).to_bytes(8))
         digest.update(data)
     return digest.hexdigest()[:20]

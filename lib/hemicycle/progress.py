@@ -13,10 +13,13 @@ _LOG_EVERY = 15  # seconds
 
 
 class Reporter:
+    """Says nothing if `quiet`."""
+
     def __init__(self, quiet: bool = False) -> None:
         self.console = Console(stderr=True, quiet=quiet, markup=False, highlight=False, emoji=False, soft_wrap=True)
 
     def say(self, message: str) -> None:
+        """One line, or several."""
         self.console.print(printable(message))
 
     @contextmanager

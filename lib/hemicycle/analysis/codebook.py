@@ -22,6 +22,8 @@ _UNAPPLIED = "unapplied-"
 
 @dataclass(frozen=True)
 class Row:
+    """One line of codebook.csv. The user writes `label`, `procedural`, `merge_into` and `others`."""
+
     topic_id: str
     model: str | None = None
     words: tuple[str, ...] = ()
@@ -34,10 +36,12 @@ class Row:
 
     @property
     def has_entries(self) -> bool:
+        """Whether the user has written anything in it."""
         return bool(self.label or self.procedural is not None or self.merge_into or any(self.others.values()))
 
 
 def read_codebook(data: bytes) -> list[Row]:
+    """The rows of the file, however it was saved. Raises HemicycleError for one that cannot be made out."""
     try:
         rows = [_row(cells) for cells in read_rows(data, CODEBOOK, _LAYOUT)] if data.strip() else []
         ids = [row.topic_id for row in rows]
@@ -71,6 +75,7 @@ def _id(text: str) -> str:
 
 
 def write_codebook(rows: list[Row]) -> bytes:
+    """As CSV that a spreadsheet opens unchanged."""
     others = list(dict.fromkeys(name for row in rows for name in row.others))
     sink = io.StringIO()
     writer = csv.writer(sink)

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -59,10 +58,10 @@ def tallies_of(
     cells: list[pa.Table],
     ids: list[str],
     scored_on: dict[str, list[str]],
-    codebook: dict[str, Any],
+    merges: dict[str, str],
+    procedural: list[str],
 ) -> Tallies:
     """`cells` has each window's sums, and `scored_on` the topics that there were when each window was scored."""
-    merges = codebook.get("merges", {})
     topics = [topic for topic in ids if topic not in merges]
     shape = len(exposure), len(topics)
     words, speeches, is_known = np.zeros(shape), np.zeros(shape, np.int32), np.zeros(shape, bool)
@@ -73,11 +72,11 @@ def tallies_of(
         np.add.at(words, at, table["words"].to_numpy())
         np.add.at(speeches, at, table["speeches"].to_numpy().astype(np.int32))
         is_known[np.ix_(places[window], column_of)] = True
-    procedural = np.isin(topics, codebook["procedural"])
-    return Tallies(model, with_terms(exposure), topics, procedural, words, speeches, is_known)
+    return Tallies(model, with_terms(exposure), topics, np.isin(topics, procedural), words, speeches, is_known)
 
 
 def with_terms(exposure: pd.DataFrame) -> pd.DataFrame:
+    """A corpus that names no terms gets one for all of it."""
     return exposure if exposure["term"].notna().any() else exposure.assign(term=WHOLE_CORPUS)
 
 

@@ -1,8 +1,6 @@
 """The command line. Each command imports what it needs when it runs, so that `--help` and `status` are quick."""
 
-import io
 import sys
-from collections.abc import Sequence
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated, Any
@@ -10,7 +8,6 @@ from typing import Annotated, Any
 import typer
 from typer import Argument, Option
 
-from hemicycle.errors import HemicycleError
 from hemicycle.terminal import printable
 
 app = typer.Typer(
@@ -29,10 +26,12 @@ Terms = Annotated[str | None, Option(metavar="FILE", help="A table of term, star
 Events = Annotated[str | None, Option(metavar="FILE", help="A table of date and label, marked on trends.")]
 Until = Annotated[str | None, Option(metavar="STAGE", help="Run this stage and only what it needs.")]
 Master = Annotated[str | None, Option(metavar="URL", help="Spark's master; local[*] by default.")]
-Model = Annotated[str | None, Option(metavar="nmf|lda", help="Only this model's.")]
+Model = Annotated[str | None, Option(metavar="NAME", help="Only this model's: nmf or lda.")]
 
 
 class Source(StrEnum):
+    """What `fetch` can download."""
+
     EUROPEAN_PARLIAMENT = "european-parliament"
     NEW_ZEALAND = "new-zealand"
 
@@ -53,7 +52,8 @@ def run(
 ) -> None:
     """Read the record and run every stage that is missing or stale.
 
-    Without INPUT, the study keeps its files and settings, and whatever else is given changes them.
+    With INPUT, the study comes to hold just those files, with just the settings and side tables given here.
+    Without, it keeps all that it has, and whatever is given changes it.
     """
     from hemicycle import api
 
@@ -77,7 +77,7 @@ def update(
     until: Until = None,
     master: Master = None,
 ) -> None:
-    """Add sittings. Earlier results stay as they are.
+    """Take in new and changed files, and score them on the topics that the study has.
 
     Without INPUT, look again in the places that the study was read from.
     """
@@ -91,8 +91,16 @@ def update(
 
 
 @app.command()
+def undo(study: StudyPath) -> None:
+    """Go back to the state before the last change. Each call goes back one more."""
+    from hemicycle import api
+
+    _done(api.undo(study))
+
+
+@app.command()
 def status(study: StudyPath) -> None:
-    """Show the stages, what was left out and why, and what is stale."""
+    """Show the inputs and stages, what was left out and why, and what is stale or damaged."""
     from hemicycle.cli.status import status_lines
     from hemicycle.study.study import load
 
@@ -123,13 +131,12 @@ def speeches(
     """List the speeches behind a figure: to read on a terminal, and as CSV in a pipe or file."""
     from hemicycle.cli.speeches import speech_lines
     from hemicycle.study.exports import write_csv
-    from hemicycle.study.selection import find_topic, select_speeches
     from hemicycle.study.study import load
 
     opened = load(study)
-    if topic and (doubt := find_topic(opened, topic)["doubt"]):
+    if topic and (doubt := opened.topic(topic)["doubt"]):
         print(printable(f"This topic is in doubt. It is {doubt}."), file=sys.stderr)
-    found = select_speeches(opened, topic, party, period, speaker, main, limit)
+    found = opened.speech_batches(topic, party, period, speaker, main, limit)
     if sys.stdout.isatty():
         _print(speech_lines(found))
     else:
@@ -254,25 +261,6 @@ def setup(sparknlp: Annotated[bool, Option("--sparknlp", help="Spark NLP's jars 
     _print([str(jar) for library in ["graphframes", *["sparknlp"] * sparknlp] for jar in find_jars(library)])
 
 
-def main(arguments: Sequence[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")  # a terminal in ASCII must not stop at an accent
-    try:
-        app(arguments, prog_name="hemicycle")
-    except HemicycleError as error:
-        _fail(str(error), 2)
-    except OSError as error:
-        _fail(
-            f"{error.filename or 'Writing or reading failed'}: {error.strerror or error}",
-            2 if isinstance(error, PermissionError | FileNotFoundError | NotADirectoryError | IsADirectoryError) else 1,
-        )
-
-
-def _fail(message: str, code: int) -> None:
-    print(f"hemicycle: {printable(message)}", file=sys.stderr)
-    sys.exit(code)
-
-
 def _settings(assignments: list[str] | None) -> dict[str, Any]:
     from hemicycle.settings import parse_assignment
 
@@ -288,7 +276,7 @@ def _add_stage(stage: str, study: str, settings: dict[str, Any], master: str | N
 def _done(study: Any) -> None:
     from hemicycle.layout import REPORT
 
-    _print([study.store.locate(REPORT) if "report" in study.stages else study.store.root])
+    _print([study.store.locate(REPORT) if "report" in study.stages else study.store.location])
 
 
 def _print(lines: Any) -> None:

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 
 def speech_lines(batches: Iterable[pa.Table]) -> Iterator[str]:
+    """Each speech's speaker and first words, and then the totals."""
     speeches, words = 0, 0.0
     for row in (row for batch in batches for row in batch.to_pylist()):
         weight = "weight" in row and f"{row['weight']:.0%} on the topic"

@@ -1,6 +1,5 @@
 """Runs every stage on the simulated parliament."""
 
-import tempfile
 from pathlib import Path
 from typing import Any
 
@@ -22,10 +21,6 @@ def run_simulation(
     simulation: Simulation, out: str | Path, settings: dict[str, Any] | None = None, **options: Any
 ) -> Study:
     """The models see no planted theme, and parties come from the roster, as they would for a real record."""
-    with tempfile.TemporaryDirectory() as folder:
-        beside: dict[str, Any] = {name: Path(folder) / f"{name}.csv" for name in ("roster", "terms", "events")}
-        for name, path in beside.items():
-            getattr(simulation, name).to_csv(path, index=False)
-        speeches = simulation.speeches[["speech_id", "date", "speaker", "debate", "text"]]
-        chosen = SETTINGS | (settings or {})
-        return run(speeches, out, settings=chosen, label=LABEL, **beside, **options)
+    side_tables = {name: getattr(simulation, name) for name in ("roster", "terms", "events")}
+    speeches = simulation.speeches[["speech_id", "date", "speaker", "debate", "text"]]
+    return run(speeches, out, settings=SETTINGS | (settings or {}), label=LABEL, **side_tables, **options)

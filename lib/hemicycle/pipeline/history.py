@@ -1,72 +1,153 @@
-"""What the user hands to a run or an update, as entries of the study's history."""
+"""Which files a study holds after a run or an update. Nothing here reads a speech."""
 
-import os
-from collections.abc import Iterator, Mapping
-from typing import Any
-
-import pyarrow as pa
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from hemicycle.errors import HemicycleError
-from hemicycle.keys import key_of
-from hemicycle.pipeline.side_tables import keep_given
-from hemicycle.sources.files.listing import InputFile, absolute, list_files, with_digests
-from hemicycle.study.store.files import Store, keep_table
-from hemicycle.study.store.manifest import Delivery
+from hemicycle.locations import seen_from
+from hemicycle.sources.files.listing import InputFile, exists, list_place, with_digest
+from hemicycle.study.results import Failure
+from hemicycle.study.store.files import Output
+from hemicycle.study.store.inputs import FRAME, Frame, HeldFile, Inputs, Place
 
-_FRAME = "dataframe"
-
-
-def paths_of(inputs: Any) -> list[str] | None:
-    """The locations in `inputs`, or None if it is a dataframe."""
-    if isinstance(inputs, str | os.PathLike):
-        return [absolute(os.fspath(inputs))]
-    return None if hasattr(inputs, "columns") else [absolute(each) for each in inputs]
+Say = Callable[[str], None]
+_NAMED = 5  # files, in a line about many
+_TRIED = 20  # of a place's files, to see whether it is where they are
 
 
-def receive(
-    store: Store, history: list[Delivery], inputs: Any, beside: Mapping[str, Any], date_order: str | None
-) -> Delivery:
-    """`beside` holds the roster, terms and events, or None for each."""
-    named = {kind: found for kind, each in beside.items() if each is not None and (found := paths_of(each))}
-    given = {kind: keep_given(store, kind, each, date_order) for kind, each in named.items()}
-    paths = paths_of(inputs)
-    if paths is not None:
-        apart = {file.uri for file in list_files([path for each in named.values() for path in each])}
-        listed = with_digests([file for file in list_files(paths) if file.uri not in apart], _files(history))
-        return Delivery(paths, [list(file) for file in listed], given)
-    folders = _keep_frame(store, inputs)
-    paths = [f"{folder}/{_FRAME}.parquet" for folder in folders]  # within the study, so that it can be moved
-    files = [list(InputFile(path, _FRAME, store.fs.size(store.locate(path)), "", key_of(path))) for path in paths]
-    return Delivery([], files, given | {f"{_FRAME}.{number}": folder for number, folder in enumerate(folders)})
+def with_locations(inputs: Inputs, change: Callable[[str], str]) -> Inputs:
+    """With `change` applied to every location."""
+    places = [replace(place, location=change(place.location)) for place in inputs.places]
+    side_tables = {
+        kind: replace(table, locations=list(map(change, table.locations)), former=list(map(change, table.former)))
+        for kind, table in inputs.side_tables.items()
+    }
+    return replace(inputs, places=places, side_tables=side_tables)
 
 
-def with_update(history: list[Delivery], delivery: Delivery) -> list[Delivery]:
-    """The history with whatever is new in `delivery` as one more update. The same files again add nothing."""
-    latest = {file.uri: file.digest for file in _files(history)}
-    known = set(latest.values())
-    given = {kind: folder for each in history for kind, folder in each.given.items()}
-    files = [list(file) for file in _files([delivery]) if file.digest not in known]
-    changed = {kind: folder for kind, folder in delivery.given.items() if given.get(kind) != folder}
-    return [*history, Delivery(delivery.inputs, files, changed)] if files or changed else history
+def located(inputs: Inputs, here: str, home: str) -> Inputs:
+    """With full locations. If the study has moved from `home`, an input has come along if its files are found so."""
+    places = {place.location: place for place in inputs.places}
+
+    def locate(stored: str) -> str:
+        moved, stayed = seen_from(here, stored), seen_from(home or here, stored)
+        if moved == stayed:
+            return moved
+        place = places.get(stored)
+        signs = [replace(place, location=moved).uri(file.name) for file in place.files[-_TRIED:]] if place else [moved]
+        return moved if any(map(exists, signs)) else stayed
+
+    return with_locations(inputs, locate)
 
 
-def _files(history: list[Delivery]) -> list[InputFile]:
-    return [InputFile(*file) for delivery in history for file in delivery.files]
+def after_run(inputs: Inputs, locations: Sequence[str], frames: Sequence[Output[None]], say: Say) -> Inputs:
+    """Just these inputs. If the study has them all already, it keeps its updates."""
+    held, apart, places = {file.uri: file.held for file in inputs.files}, _side_files(inputs), []
+    for location in sorted(set(locations)):
+        depth, listed = list_place(location)
+        if not listed:
+            raise HemicycleError(f"{location} holds no files.")
+        own = [file for file in listed if file.uri not in apart]
+        apart.update(file.uri for file in own)
+        places.append(Place(location, depth, [_held(file, held.get(file.uri)) for file in own]))
+    after = Inputs(places, list(map(Frame, frames)), inputs.side_tables)
+
+    arrivals = {file.key: file.held.arrival for file in inputs.files}
+    if set(arrivals) == {file.key for file in after.files}:
+        by_uri = {file.uri: arrivals[file.key] for file in after.files}
+        return _with_arrivals(replace(after, is_update=inputs.is_update), by_uri)
+    uris, digests = {file.uri for file in after.files}, {file.held.digest for file in after.files}
+    if dropped := [file.held.name for file in inputs.files if file.uri not in uris and file.held.digest not in digests]:
+        say(f"Dropped, since the inputs do not have them: {_some(dropped)}. `hemicycle undo` brings them back.")
+    return _with_arrivals(after, defaultdict(int))
 
 
-def _keep_frame(store: Store, frame: Any) -> list[str]:
-    """A dataframe becomes Parquet in the study, under a key of its content. Spark's is written by its executors."""
-    if hasattr(frame, "mapInArrow"):
+def after_update(inputs: Inputs, locations: Sequence[str], frames: Sequence[Output[None]], say: Say) -> Inputs:
+    """With the files at `locations` as they now are. One that has vanished stays, unless it turns up elsewhere."""
+    apart, arrival = _side_files(inputs), 1 + max((file.held.arrival for file in inputs.files), default=0)
+    depths = {place.location: place.depth for place in inputs.places}
+    held = {place.uri(file.name): (place.location, file) for place in inputs.places for file in place.files}
+    held = {uri: entry for uri, entry in held.items() if uri not in apart}
+    listings: dict[str, dict[str, InputFile]] = {}
+    for location in sorted(set(locations)):
+        depth, listed = list_place(location)
+        depths.setdefault(location, depth)
+        listings[location] = {file.uri: file for file in listed if file.uri not in apart}
+        for uri, file in listings[location].items():
+            if uri in held:
+                held[uri] = held[uri][0], _held(file, held[uri][1])._replace(name=held[uri][1].name)
 
-        def keep(batches: Iterator[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
-            if rows := list(batches):
-                yield pa.record_batch({"folder": [keep_table(store, _FRAME, pa.Table.from_batches(rows))]})
+    twins = defaultdict(list)
+    for uri, (_, entry) in held.items():
+        twins[entry.digest].append(uri)
+    for location, listing in listings.items():
+        for uri in [uri for uri in listing if uri not in held]:
+            new = _held(listing[uri], None)._replace(arrival=arrival)
+            elsewhere = [twin for twin in twins[new.digest] if twin in held and twin not in listing]
+            if vanished := [twin for twin in elsewhere if not exists(twin)]:
+                former = min(vanished, key=lambda twin: not twin.endswith(new.name))
+                held[uri] = location, new._replace(arrival=held.pop(former)[1].arrival)
+            elif not any(_says_the_same(twin, uri) for twin in elsewhere):
+                held[uri] = location, new
 
-        return [row.folder for row in frame.mapInArrow(keep, "folder string").collect()]
-    if hasattr(frame, "select_dtypes"):  # pandas lets one column hold values of several types
-        mixed = frame.select_dtypes("object").columns
-        frame = frame.astype(dict.fromkeys(mixed, "string")).rename(columns=str)
-    try:
-        return [keep_table(store, _FRAME, pa.table(frame).replace_schema_metadata())]
-    except (pa.ArrowException, TypeError, ValueError) as error:
-        raise HemicycleError(f"Cannot read the dataframe: {error}") from None
+    files = defaultdict(list)
+    for _, (location, entry) in sorted(held.items()):
+        files[location].append(entry)
+    if gone := [uri for uri, (location, _) in held.items() if location in listings and uri not in listings[location]]:
+        say(f"Gone: {_some(gone)}. The study keeps their speeches until `hemicycle run INPUT` leaves them out.")
+    kept = {place.location for place in inputs.places if not place.files or listings.get(place.location)}
+    places = [Place(each, depths[each], files[each]) for each in sorted(depths) if files[each] or each in kept]
+    known = {frame.copy.folder for frame in inputs.frames}
+    added = [Frame(copy, arrival) for copy in frames if copy.folder not in known]
+    return replace(inputs, places=places, frames=inputs.frames + added)
+
+
+def brings_speeches(before: Inputs, after: Inputs, failed: Mapping[str, Failure], fail: Mapping[str, Failure]) -> bool:
+    """Whether an update has more than stray files. `failed` and `fail` are the ingest's failures before and after it.
+
+    Raises HemicycleError if it would cost a file's speeches, or if it has nothing but files that cannot be read.
+    """
+    old, new = ({file.key: file for file in each.files} for each in (before, after))
+    lost = {file.uri for key, file in old.items() if key not in new and key not in failed}
+    arrived = [(file, fail.get(key)) for key, file in new.items() if key not in old]
+    if broken := [f"  {file.held.name}: {failure.cause}" for file, failure in arrived if failure and file.uri in lost]:
+        raise HemicycleError("\n".join(["Nothing was updated, since files have changed and cannot be read:", *broken]))
+    if lost or any(failure is None or failure.gave_some for _, failure in arrived):
+        return True
+    corrupt = [f"  {file.held.name}: {each.cause}" for file, each in arrived if each and each.kind == "corrupt"]
+    if corrupt:
+        raise HemicycleError("\n".join(["No speeches were found in the new files.", *corrupt[: 2 * _NAMED]]))
+    return False
+
+
+def _held(file: InputFile, earlier: HeldFile | None) -> HeldFile:
+    """Only a file that was written since is read for its digest."""
+    is_untouched = earlier and (earlier.size, earlier.stamp) == (file.size, file.stamp)
+    digest = earlier.digest if earlier and is_untouched else with_digest(file).digest
+    return HeldFile(file.name, file.size, file.stamp, digest, earlier.arrival if earlier else 0)
+
+
+def _says_the_same(first: str, second: str) -> bool:
+    """Of two files with one content. A text file's name and folder give its speech's id and date."""
+    return not second.lower().endswith(".txt") or first.split("/")[-2:] == second.split("/")[-2:]
+
+
+def _side_files(inputs: Inputs) -> set[str]:
+    """They may lie among the record's files, and are no speeches."""
+    locations = [each for table in inputs.side_tables.values() for each in table.locations + table.former]
+    return {file.uri for location in locations for file in list_place(location)[1]}
+
+
+def _with_arrivals(inputs: Inputs, by_uri: Mapping[str, int]) -> Inputs:
+    places = [
+        replace(place, files=[file._replace(arrival=by_uri[place.uri(file.name)]) for file in place.files])
+        for place in inputs.places
+    ]
+    frames = [replace(frame, arrival=by_uri[frame.copy.path(FRAME)]) for frame in inputs.frames]
+    return replace(inputs, places=places, frames=frames)
+
+
+def _some(names: Iterable[str]) -> str:
+    ordered = sorted(names)
+    return ", ".join(ordered[:_NAMED]) + (f" and {len(ordered) - _NAMED:,} more" if len(ordered) > _NAMED else "")

@@ -1,150 +1,171 @@
-"""Brings a study's stages up to date with its history and settings, and commits the result."""
+"""Brings a study's stages up to date with its inputs and settings."""
 
-import importlib
 import time
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cached_property
 from typing import Any
 
-import tomli_w
+import msgspec
 
-from hemicycle import layout
-from hemicycle.errors import HemicycleError
-from hemicycle.pipeline.stage import Work
-from hemicycle.plan import STAGES, current_stages, stage_keys, stages_until
-from hemicycle.progress import Reporter
+from hemicycle.errors import DamagedError
+from hemicycle.pipeline.fingerprints import fingerprint, outputs_in
+from hemicycle.pipeline.plan import Plan
+from hemicycle.pipeline.stage import CannotExtendError, Stage, StageContext
+from hemicycle.pipeline.views import key_for, recipe_of, view_for
 from hemicycle.settings import Settings, resolve_settings
-from hemicycle.spark.executor import Engine
+from hemicycle.spark.executor import Executor
 from hemicycle.study.codebook import synchronise
-from hemicycle.study.store.files import Store
-from hemicycle.study.store.lease import lease
-from hemicycle.study.store.manifest import FORMAT, Manifest, StageRecord, clean_up, commit, latest_manifest
+from hemicycle.study.store.files import Store, as_plain
+from hemicycle.study.store.manifest import Manifest, StageRecord
 from hemicycle.study.study import Study
 
 
-class Pipeline:
-    """One writer's turn at a study. Change `manifest`'s history or settings, then call `run`."""
+class Runner:
+    """Works on `manifest` in place, and commits nothing. Set its inputs and settings before the first stage runs."""
 
-    def __init__(self, store: Store, engine: Engine, stored: Manifest) -> None:
-        self.store, self.engine, self.stored = store, engine, stored
-        self.manifest = stored.copy()
-        self.committed = stored
-        self.built: dict[str, StageRecord] = {}  # by key
+    def __init__(self, store: Store, executor: Executor, declared: Sequence[Stage], manifest: Manifest) -> None:
+        self.store, self.executor, self.declared, self.manifest = store, executor, declared, manifest
+        self.built: list[str] = []
+        self.codebook_as_found: bytes | None = None  # if the run rewrote the file
+        self._tallies: dict[str, Any] = {}
+        self._early_seconds: dict[str, float] = {}  # that a stage's tasks took beside those of the one before
+        self._adopt()
 
-    def run(self, until: str | None, also: Sequence[str] = ()) -> None:
-        stages = stages_until(until, *also)
-        if self.manifest.format < FORMAT:
-            self.engine.reporter.say(
-                "An earlier release made this study. Its NMF topics and all its shares are made anew."
-            )
-            self.manifest.format = FORMAT
-        self.engine.libraries += ["graphframes"] * (STAGES["networks"] in stages)
-        self.engine.libraries += ["sparknlp"] * (self.manifest.settings["text"]["engine"] == "sparknlp")
-        for stage in stages:
-            self.manifest.stages[stage.name] = self.record(stage.name)
-            if stage.name == "tallies":
-                self.manifest.codebook = synchronise(self.store, self.manifest)
-            # Readers keep the earlier results until the new ones are whole, unless none would go stale.
-            if stage is not stages[-1] and set(self.committed.current) <= set(current_stages(self.manifest)):
-                self._commit()
+    @cached_property
+    def settings(self) -> Settings:
+        """The manifest's."""
+        return resolve_settings(base=self.manifest.settings)
 
-    def finish(self) -> None:
-        self._commit()
-        if "report" in self.manifest.current:
-            page = self.store.read_table(self.manifest.stages["report"].outputs, "page")["html"][0].as_py()
-            if self.store.get_or_empty(layout.REPORT) != page:
-                self.store.put(layout.REPORT, page)
-        else:
-            self.store.remove(layout.REPORT)  # it would show results that the study no longer has
-        clean_up(self.store, self.manifest, self.stored)
-        study, see = self.study(), f"See: hemicycle status {self.store.root}"
-        if study.doubts:
-            self.engine.reporter.say(f"Topics in doubt: {', '.join(study.doubts)}. {see}")
-        if unapplied := study.codebook.get("unapplied"):
-            self.engine.reporter.say(f"Entries of {layout.CODEBOOK} that match no topic: {len(unapplied)}. {see}")
+    @cached_property
+    def plan(self) -> Plan:
+        """The stages under those settings."""
+        return Plan(self.declared, self.settings.models)
 
     def study(self) -> Study:
-        return Study(self.store, replace(self.manifest.copy(), current=current_stages(self.manifest)))
+        """The study as it now stands, with only the stages that are current."""
+        manifest, stages = self.manifest, self.plan.stages
+        manifest.planned = [name for name, stage in stages.items() if not stage.optional or name in manifest.stages]
+        manifest.current = []
+        for name, stage in stages.items():
+            record, study = manifest.stages.get(name), self._snapshot()
+            if (
+                record
+                and record.recipe
+                and set(stage.needs) <= set(study.stages)
+                and record.key == key_for(stage, study)
+            ):
+                manifest.current = [*manifest.current, name]
+        return self._snapshot()
+
+    def run(self, stages: Sequence[Stage], after_each: Callable[[], None] = lambda: None) -> None:
+        """Builds those that are missing, stale or damaged. `after_each` is called between two."""
+        study = self.study()
+        for stage, following in zip(stages, [*stages[1:], None], strict=True):
+            record = study.stages.get(stage.name)
+            is_due = not record or record.result.get("is_provisional") or not self._is_whole(record)
+            if is_due:
+                self._build(stage, following, study)
+                study = self.study()
+            if stage.name == "tallies":
+                self.manifest.codebook, self.codebook_as_found = synchronise(study)
+                study = self.study()
+            if is_due and following:
+                after_each()
+
+    def forget_fits(self, after: str) -> None:
+        """Whatever rests on that stage is to be built afresh, and not extended."""
+        for stage in self.plan.resting_on(after):
+            if stage.extends and (record := self.manifest.stages.get(stage.name)):
+                self.manifest.stages[stage.name] = replace(record, recipe="")
 
     def variant(self, until: str, changes: dict[str, Any]) -> Study:
         """The study as it would be under other settings. Nothing of it is committed."""
-        other = Pipeline(self.store, self.engine, self.stored)
-        other.built, other.manifest = self.built, self.manifest.copy()
-        other.manifest.settings = resolve_settings(values=changes, base=self.manifest.settings).model_dump(mode="json")
-        self.engine.reporter.say(f"With {', '.join(f'{name} = {value}' for name, value in changes.items())}:")
-        for stage in stages_until(until):
-            other.manifest.stages[stage.name] = other.record(stage.name)
+        settings = resolve_settings(values=changes, base=self.manifest.settings).model_dump(mode="json")
+        other = Runner(self.store, self.executor, self.declared, replace(self.manifest.copy(), settings=settings))
+        self.executor.reporter.say(f"With {', '.join(f'{name} = {value}' for name, value in changes.items())}:")
+        for stage in other.plan.until(until):
+            if stage.name not in (study := other.study()).stages:
+                other._build(stage, None, study)
         return other.study()
 
-    def record(self, name: str) -> StageRecord:
-        """The stage with the whole history in. After a change of settings, that means replaying the updates."""
-        keys = stage_keys(self.manifest)
-        first = last = len(keys) - 1
-        while STAGES[name].cumulative and first > 0 and not self.manifest.history[first].refit:
-            if self._found(name, keys[first][name]):
-                break
-            first -= 1
-        return [self._at(name, step, keys) for step in range(first, last + 1)][-1]
+    def _snapshot(self) -> Study:
+        study = Study(self.store, self.manifest.copy(), self._tallies)
+        study.settings = self.settings
+        return study
 
-    def _found(self, name: str, key: str) -> StageRecord | None:
-        stored = self.stored.stages.get(name)
-        if key not in self.built and stored and stored.key == key and not any(map(self.store.damaged, stored.outputs)):
-            self.built[key] = stored
-        return self.built.get(key)
+    def _adopt(self) -> None:
+        """A study of format 1 has no recipes. Its fits were made under its settings, so they get those settings'."""
+        study = Study(self.store, self.manifest)
+        for stage in self.declared:
+            if (record := self.manifest.stages.get(stage.name)) and record.recipe is None:
+                is_same = record.version == stage.version
+                self.manifest.stages[stage.name] = replace(record, recipe=recipe_of(stage, study) if is_same else "")
+                if stage.model and not is_same:
+                    self.executor.reporter.say(
+                        f"An earlier release fitted this study's {stage.model.upper()} topics in a way that is gone, "
+                        "so they are fitted anew. Labels follow their words, and `hemicycle undo` goes back."
+                    )
 
-    def _at(self, name: str, step: int, keys: list[dict[str, str]]) -> StageRecord:
-        key, history = keys[step][name], self.manifest.history[: step + 1]
-        if found := self._found(name, key):
-            return found
-        earlier = {stage.name: self._at(stage.name, step, keys) for stage in stages_until(name)[:-1]}
-        goes_on = STAGES[name].cumulative and step > 0 and not history[-1].refit
-        before = self._at(name, step - 1, keys) if goes_on else None
-        started = time.monotonic()
-        settings = Settings.model_validate(self.manifest.settings)
-        work = Work(
-            self.store,
-            self.engine,
-            settings,
-            history,
-            earlier,
-            key,
-            before,
-            self.stored.stages.get(name),
-            self.variant,
-            self.study,
+    def _is_whole(self, record: StageRecord) -> bool:
+        return all(map(self.store.is_whole, record.outputs))
+
+    def _context(self, stage: Stage, study: Study) -> StageContext[Any]:
+        return StageContext(stage, view_for(stage, study, self._tallies), self.executor, self.variant)
+
+    def _build(self, stage: Stage, following: Stage | None, study: Study) -> None:
+        started, recipe, before = time.monotonic(), recipe_of(stage, study), self.manifest.stages.get(stage.name)
+        context, result = self._context(stage, study), None
+        if before and (stored := _decoded(before, stage)):
+            context.stored = stored
+            # Without updates a study is what its inputs and settings give, and no earlier result has a say in it.
+            if stage.extends and before.recipe == recipe and (before.is_extended or self.manifest.inputs.is_update):
+                result = self._extended(replace(context, previous=stored), before)
+        is_extended = result is not None
+        if not is_extended:
+            if following and following.early_tasks:
+                context.early_tasks = following.early_tasks(self._context(following, study))
+            result = stage.build(context)
+            if stage.extends:
+                self.forget_fits(stage.name)
+        assert result is not None
+        if stage.model and (context.stored is None or context.stored.fit_id != result.fit_id):
+            self.manifest.topic_map = None  # its new ids are those of a fit that is gone
+
+        if following:
+            self._early_seconds[following.name] = context.early_seconds
+        seconds = time.monotonic() - started - context.early_seconds + self._early_seconds.get(stage.name, 0)
+        seconds = round(seconds, 1)
+        outputs = list({output.folder: replace(output, result=None) for output in outputs_in(result)}.values())
+        key, digest = key_for(stage, study), fingerprint(result)
+        record = StageRecord(stage.version, recipe, key, digest, as_plain(result), outputs, is_extended, seconds)
+        if before and replace(before, seconds=seconds) == record:  # repaired, or tried again in vain
+            record = before
+        self.manifest.stages[stage.name] = record
+        self.built.append(stage.name)
+        self.executor.reporter.say(f"{stage.name:<10}{seconds:5.1f} s  {result.summary}")
+
+    def _extended(self, context: StageContext[Any], before: StageRecord) -> Any:
+        """None if the stage has to be built afresh."""
+        was_whole = self._is_whole(before)
+        try:
+            result = context.stage.build(context)
+            if was_whole or all(map(self.store.is_whole, outputs_in(result))):
+                return result
+        except CannotExtendError:
+            return None
+        except DamagedError:
+            if was_whole:
+                raise
+        self.executor.reporter.say(
+            f"What {context.stage.name} had fitted is damaged, so it is fitted afresh. Topics and their ids may change."
         )
-        built = importlib.import_module(f"hemicycle.stages.{name}").build(work)
-        seconds = round(time.monotonic() - started, 1)
-        self.engine.reporter.say(f"{name:<10}{seconds:5.1f} s  {built.summary}")
-        self.built[key] = StageRecord(key, built.outputs, built.summary, built.facts, seconds)
-        return self.built[key]
-
-    def _commit(self) -> None:
-        self.manifest.current = current_stages(self.manifest)
-        if self.manifest != self.committed:
-            commit(self.store, self.manifest)
-            self.committed = self.manifest.copy()
-            used = Settings.model_validate(self.manifest.settings).model_dump(mode="json", exclude_none=True)
-            note = "# A copy of the settings in use, fit for --config. Editing it changes nothing by itself.\n"
-            self.store.put(layout.SETTINGS, (note + tomli_w.dumps(used)).encode())
+        return None
 
 
-@contextmanager
-def open_pipeline(store: Store, reporter: Reporter, master: str | None) -> Iterator[Pipeline]:
-    """Takes the study's lease, making the study first if there is none."""
-    if not store.exists(layout.MARK):
-        if store.fs.isfile(store.root):
-            raise HemicycleError(f"{store.root} is a file, and a study is a folder. Choose another --out.")
-        if taken := sorted(set(store.names_in("")) & set(layout.OWN_NAMES) - {layout.CODEBOOK}):
-            raise HemicycleError(
-                f"{store.root} is not a study, and its {taken[0]} would be in the way. Choose another --out."
-            )
-        store.put(layout.MARK, b"This folder is a hemicycle study. Open it with `hemicycle status`.\n")
-    with lease(store), Engine(store, reporter, master) as engine:
-        stored = latest_manifest(store)
-        if stored is None:
-            commit(store, stored := Manifest(settings=Settings().model_dump(mode="json")))
-        pipeline = Pipeline(store, engine, stored)
-        yield pipeline
-        pipeline.finish()
+def _decoded(record: StageRecord, stage: Stage) -> Any:
+    """None if an earlier version of the stage gave its result another shape."""
+    try:
+        return msgspec.convert(record.result, stage.result_type)
+    except msgspec.ValidationError:
+        return None

@@ -1,55 +1,44 @@
-"""One keyed piece of work, and how an executor or the driver carries it out."""
+"""One keyed piece of work, which an executor or the driver carries out."""
 
-import errno
-import gc
-import sys
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, replace
+from typing import Any, Generic, TypeVar
 
-from hemicycle.errors import HemicycleError
 from hemicycle.layout import DATA
+from hemicycle.pipeline.fingerprints import fingerprint
 from hemicycle.study.store.files import Output, Store, Writer
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
-class Task:
-    """`function(writer, *arguments)` writes tables and returns facts that JSON can hold.
+class Task(Generic[T]):
+    """`function(writer, *arguments)` writes tables, and returns a value of the type that it is annotated with.
 
-    `key` covers all that the result depends on. Arguments stay small: data travels through the study's files.
+    Stages make tasks with `StageContext.task`. Arguments stay small: data travels through the study's files.
     """
 
-    kind: str
-    key: str
-    function: Callable[..., dict[str, Any] | None]
+    folder: str  # ends in the key
+    function: Callable[..., T]
     arguments: tuple[Any, ...]
-    cost: float = 1.0  # relative to the other tasks of the job
+    cost: float  # relative to the other tasks of the job
 
-    @property
-    def folder(self) -> str:
-        return f"{DATA}/{self.kind}/{self.key}"
+    def find(self, store: Store) -> Output[T] | None:
+        """Its output, if the study has it whole."""
+        return store.find(self.folder, self.function.__annotations__["return"])
+
+    def perform(self, store: Store) -> Output[T]:
+        """Its output, made here unless the study has it."""
+        if found := self.find(store):
+            return found
+        out = Writer(store, self.folder)
+        return out.close(self.function(out, *self.arguments))
+
+    def with_derived(self, *arguments: Any) -> "Task[T]":
+        """With more arguments, which follow from the others and are too dear to make unless the output is missing."""
+        return replace(self, arguments=(*self.arguments, *arguments))
 
 
-def perform(store: Store, task: Task) -> Output:
-    out = Writer(store, task.folder)
-    return out.close(task.function(out, *task.arguments))
-
-
-def on_executor(store: Store, done: Any, task: Task) -> Output | HemicycleError | OSError:
-    """Bad input and a full disk come back as values, since Spark would retry them and bury them in its trace."""
-    # Spark resets the import caches before each task, and its own zip files then take a tenth of a second to list.
-    sys.path[:] = [path for path in sys.path if not path.endswith(".jar")]
-    for path in [path for path in sys.path_importer_cache if ".zip" in path or ".jar" in path]:
-        del sys.path_importer_cache[path]
-    try:
-        return store.find(task.folder) or perform(store, task)
-    except HemicycleError as error:
-        return error
-    except OSError as error:
-        if error.errno not in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EACCES):
-            raise
-        return error
-    finally:
-        done.add(task.cost)
-        gc.collect()
-        gc.freeze()  # Spark collects garbage after each task, and would walk every module and cache each time
+def task_of(kind: str, version: int, function: Callable[..., T], arguments: tuple[Any, ...], cost: float) -> Task[T]:
+    """Keyed on the very work that it does."""
+    return Task(f"{DATA}/{kind}/{fingerprint(function.__name__, version, arguments)}", function, arguments, float(cost))

@@ -10,12 +10,13 @@ import pandas as pd
 import vl_convert
 from markupsafe import Markup
 
-import hemicycle.figures  # noqa: F401  (registers them)
-from hemicycle.plan import NO_THEME
 from hemicycle.reasons import REASONS
+from hemicycle.report.figures import checks, networks, overview, people, topic  # noqa: F401  (registers them)
 from hemicycle.report.figures.data import NO_PARTY, FigureData
 from hemicycle.report.figures.figure import DAGGER, FIGURES
 from hemicycle.report.methods import REFERENCES, methods
+from hemicycle.study.results import NO_THEME
+from hemicycle.study.store.schemas import SCHEMAS
 from hemicycle.study.study import Study
 
 _EXPOSE = "window.vegaEmbed = vegaEmbed;"
@@ -25,6 +26,7 @@ _PROBLEMS_SHOWN = 30
 
 
 def render(study: Study) -> str:
+    """The whole page, which needs no other file."""
     figure_data, tables = FigureData(study), study.tables
     data, figures = _lists(figure_data, tables), {}
     names: dict[object, str] = {}
@@ -39,7 +41,8 @@ def render(study: Study) -> str:
     parties = [party for party in figure_data.colours if party != NO_PARTY]
     whole = {
         "figures": figures,
-        "study": study.store.root.rpartition("/")[2],
+        "study": study.name,
+        "models": list(study.models),
         "periods": figure_data.periods,
         "parties": parties,
         "noTheme": NO_THEME,
@@ -50,23 +53,24 @@ def render(study: Study) -> str:
         loader=templates, autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
     return environment.get_template("report.html").render(
-        title=study.settings["report"]["title"] or whole["study"],
+        title=study.settings.report.title or whole["study"],
         words=figure_data.words,
+        models=list(study.models),
         dagger=DAGGER,
         doubtful=figure_data.topics.query("doubt != ''").reset_index().to_dict("records"),
         label=study.manifest.label,
         figures={name: FIGURES[name] for name in figures},
         data={"study": _as_json(whole)} | {name: _as_json(_columns(rows)) for name, rows in data.items()},
         vega=Markup(vl_convert.javascript_bundle(_EXPOSE)),
-        ingest=study.stages["ingest"].facts,
-        text=study.stages["text"].facts,
+        ingest=study.ingest,
+        text=study.text,
         reasons=REASONS,
         windows=study.arrow("windows").to_pylist(),
         members=len(figure_data.members),
         parties=parties,
         problems=problems[problems["kind"] == "corrupt"].head(_PROBLEMS_SHOWN).to_dict("records"),
         doubts=problems["kind"].value_counts().to_dict(),
-        unapplied=study.codebook.get("unapplied", []),
+        unapplied=study.codebook.unapplied,
         summaries={name: record.summary for name, record in study.stages.items()},
         methods=methods(study),
         references=REFERENCES,
@@ -75,7 +79,7 @@ def render(study: Study) -> str:
 
 def _lists(figure_data: FigureData, tables: list[str]) -> dict[str, pd.DataFrame]:
     topics, bursts = figure_data.topics.reset_index(), figure_data.named(figure_data.table("bursts"))
-    events = figure_data.table("lineage")
+    events = figure_data.table("lineage") if "lineage" in tables else SCHEMAS["lineage"].empty_table().to_pandas()
     lists = {
         "topics": topics.assign(terms=topics["terms"].str.join(", ")).drop(columns="update"),
         "people": figure_data.members.sort_values("words", ascending=False).reset_index(),
@@ -98,9 +102,7 @@ def _lists(figure_data: FigureData, tables: list[str]) -> dict[str, pd.DataFrame
 def _excerpts(figure_data: FigureData) -> pd.DataFrame:
     """The clearest speeches for each topic and period; fewer of them where there are very many periods."""
     rows = figure_data.study.leading("speeches").sort_values("clarity", ascending=False, kind="stable")
-    rows = rows.assign(period=rows[figure_data.study.settings["trends"]["period"]]).drop_duplicates(
-        ["topic_id", "speech_id"]
-    )
+    rows = rows.assign(period=rows[figure_data.study.settings.trends.period]).drop_duplicates(["topic_id", "speech_id"])
     rank = rows.groupby(["topic_id", "period"], dropna=False).cumcount()
     rows = rows[rank < max(1, min(_EXCERPTS, _MOST_EXCERPTS // (rank == 0).sum()))]
     rows = rows.assign(date=rows["date"].map(str, na_action="ignore"), debate=rows["debate"].str[:160])

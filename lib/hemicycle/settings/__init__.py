@@ -1,12 +1,13 @@
 """A study's settings: defaults, then a preset, then a TOML file, then single values."""
 
 import difflib
+import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import NonNegativeInt, ValidationError
+from pydantic import BeforeValidator, Field, NonNegativeInt, ValidationError
 
 from hemicycle.errors import HemicycleError
 from hemicycle.settings.analysis import Contest, Networks, Regression, Report, Robustness, Trends
@@ -17,8 +18,18 @@ from hemicycle.settings.topics import Dynamic, Lda, SparkNlp, Text, Vectors, Win
 PRESETS = Path(__file__).parent / "presets"
 
 
+def _as_names(value: object) -> object:
+    """On a command line, `nmf`, `nmf,lda` and `[NMF, LDA]` will all do."""
+    names = re.findall(r"[\w-]+", value) if isinstance(value, str) else value
+    return list(dict.fromkeys(str(name).lower() for name in names)) if isinstance(names, list | tuple) else value
+
+
 class Settings(Section):
+    """All of a study's settings. docs/settings.md explains each."""
+
     seed: NonNegativeInt = 1
+    models: Annotated[list[str], BeforeValidator(_as_names), Field(min_length=1)] = ["nmf", "lda"]
+    undo_steps: NonNegativeInt = 10
     input: Input = Input()
     columns: Columns = Columns()
     parties: Parties = Parties()
@@ -73,11 +84,27 @@ def parse_assignment(assignment: str) -> tuple[str, Any]:
 
 
 def setting_names() -> list[str]:
-    return [
-        name
-        for section, values in Settings().model_dump().items()
-        for name in ([f"{section}.{key}" for key in values] if isinstance(values, dict) else [section])
-    ]
+    """Every setting's dotted key."""
+    return list(_flat(Settings()))
+
+
+def changed_settings(before: Mapping[str, Any], after: Mapping[str, Any]) -> list[str]:
+    """The dotted keys in which two studies' stored settings differ."""
+    old, new = (_flat(resolve_settings(base=each)) for each in (before, after))
+    return [name for name in new if old[name] != new[name]]
+
+
+def settings_left_out(before: Mapping[str, Any], after: Settings) -> list[str]:
+    """Those that change to their defaults because `after` was not given them."""
+    given = _flat(after, exclude_unset=True)
+    return [name for name in changed_settings(before, after.model_dump(mode="json")) if name not in given]
+
+
+def _flat(settings: Settings, exclude_unset: bool = False) -> dict[str, Any]:
+    flat: dict[str, Any] = {}
+    for section, values in settings.model_dump(exclude_unset=exclude_unset).items():
+        flat |= {f"{section}.{key}": values[key] for key in values} if isinstance(values, dict) else {section: values}
+    return flat
 
 
 def _preset_file(name: str) -> Path:
@@ -94,12 +121,13 @@ def _read_toml(file: Path) -> dict[str, Any]:
         raise HemicycleError(f"Cannot read the settings in {file}: {error}") from None
 
 
-def _merge(base: dict[str, Any], changes: Mapping[str, Any]) -> None:
+def _merge(base: dict[str, Any], changes: Mapping[str, Any], is_section: bool = False) -> None:
+    """Entries of a table such as `parties.aliases` add to those that there are, and an empty table clears them."""
     for key, value in changes.items():
         if isinstance(value, Mapping):
-            if not isinstance(base.get(key), dict):
+            if not isinstance(base.get(key), dict) or (is_section and not value):
                 base[key] = {}
-            _merge(base[key], value)
+            _merge(base[key], value, is_section=True)
         else:
             base[key] = value
 

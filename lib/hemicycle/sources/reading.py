@@ -19,6 +19,7 @@ from hemicycle.sources.tables.header import Layout, NoHeaderError
 from hemicycle.sources.tables.speeches import as_turns, speech_layout
 from hemicycle.sources.turns import Record, Turn, join_across_interjections
 
+_VERSIONS = {"table": 1, "text": 1}  # raise one when its results change; a reader's module may have a VERSION too
 FORMATS = ["table", "text", *(reader.NAME for reader in READERS)]
 _TABLES = {".csv", ".tsv", ".tab", ".psv", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".rds"}
 _PAGES = {".html", ".htm", ".xml"}
@@ -34,12 +35,19 @@ class Reading:
     batches: Iterable[pa.Table] = ()
 
 
+def reader_versions() -> dict[str, int]:
+    """By format. A study reads a file again when its format's has changed."""
+    return _VERSIONS | {reader.NAME: getattr(reader, "VERSION", 1) for reader in READERS}
+
+
 def check_format(name: str) -> None:
+    """Raises HemicycleError unless it is one of `FORMATS`."""
     if name not in FORMATS:
         raise HemicycleError(f"There is no format {name!r}. The formats are: {', '.join(FORMATS)}.")
 
 
 def read_file(file: IO[bytes], name: str, size: int, options: Input, columns: Columns) -> Reading:
+    """Raises NoHeaderError for a file that holds no speeches, and HemicycleError for one that is corrupt."""
     layout = speech_layout(columns)
     is_parquet = file.read(4) == PARQUET
     file.seek(0)
@@ -65,10 +73,12 @@ def head_of(data: bytes) -> str:
 
 
 def find_reader(head: str, wanted: str | None = None) -> Reader | None:
+    """The one named `wanted`, or else the first that knows a file by this start."""
     return next((each for each in READERS if (wanted == each.NAME if wanted else each.recognises(head))), None)
 
 
 def read_record(reader: Reader, data: bytes, name: str) -> Record:
+    """With interrupted speeches joined. Whatever the file's fault, it is raised as HemicycleError."""
     try:
         record = reader.read(data, name)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
 from hemicycle.errors import HemicycleError
 from hemicycle.spark.jars import coordinate
@@ -40,6 +39,7 @@ def project(
     spark: "SparkSession", links: Sequence[np.ndarray], components: bool = True, propagate: bool = False
 ) -> list[Graph]:
     """For each matrix of (members, topics), in which a link is any entry but zero."""
+    import pandas as pd
     from graphframes import GraphFrame
     from pyspark.sql import functions as F
 

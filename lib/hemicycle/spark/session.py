@@ -41,6 +41,31 @@ def spark_session(
     """The running session if there is one; or else a new one, which ends with the block.
 
     Every `hemicycle.run` inside the block shares it, and so saves Spark's start.
+
+    Parameters
+    ----------
+    master : str, optional
+        Spark's master, ``local[*]`` by default. Under spark-submit, that chooses it.
+    log : path, optional
+        A file for Spark's log, which is otherwise thrown away.
+    libraries : list of {"graphframes", "sparknlp"}, default ("graphframes",)
+        Those whose jars to start with.
+
+    Yields
+    ------
+    pyspark.sql.SparkSession
+
+    Raises
+    ------
+    HemicycleError
+        If there is no Java, a jar cannot be had, or Spark does not start.
+
+    Examples
+    --------
+    >>> with hemicycle.spark_session() as spark:
+    ...     record = spark.read.csv(os.path.abspath("speeches.csv"), header=True, escape='"')
+    ...     len(hemicycle.run(record, "spark-study", until="ingest").table("speeches"))
+    648
     """
     from py4j.protocol import Py4JJavaError
     from pyspark import SparkContext
@@ -59,7 +84,7 @@ def spark_session(
             options |= _LOCAL | {"spark.driver.extraClassPath": os.pathsep.join(jars)}
         else:
             options["spark.jars"] = ",".join(jars)
-    on_interrupt = signal.getsignal(signal.SIGINT)  # Spark puts its own in place, and leaves it there
+    on_interrupt = signal.getsignal(signal.SIGINT)
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.builder.appName("hemicycle").config(map=dict(options))
     try:
@@ -69,6 +94,10 @@ def spark_session(
         _end_jvm(submitted)
         cause = str(error).strip().splitlines()[:2]
         raise HemicycleError(f"Spark did not start on {master or 'its master'}: {' '.join(cause)}") from None
+    finally:
+        # Spark puts a handler of its own in place, which calls into a JVM that the same Ctrl-C is ending.
+        with suppress(ValueError, TypeError):  # only the main thread may
+            signal.signal(signal.SIGINT, on_interrupt)
     try:
         yield spark
     except Py4JJavaError as error:  # its message lives in the JVM, which is about to end
@@ -76,8 +105,6 @@ def spark_session(
     finally:
         with suppress(Exception):  # after Ctrl-C or a crash, the JVM may be gone already
             spark.stop()
-        with suppress(ValueError, TypeError):  # only the main thread may
-            signal.signal(signal.SIGINT, on_interrupt)
         _end_jvm(submitted)
 
 

@@ -1,41 +1,32 @@
 """Spark NLP as the text engine. It finds each token's lemma and tag, and the `text` stage's own tasks do the rest."""
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
-from hemicycle.keys import key_of
-from hemicycle.layout import DATA
-from hemicycle.pipeline.stage import Work
+from hemicycle.settings.topics import SparkNlp, Text
+from hemicycle.spark.executor import Executor
 from hemicycle.study.store.files import Output, Store, Writer
 from hemicycle.study.store.texts import read_texts
 from hemicycle.text.forms import forms_in, without_notes
 
 
-def annotate(work: Work, contents: list[str], windows: list[pa.Table]) -> list[Output]:
-    """For each window: its distinct (form, lemma, tag) triples, and each speech as a list of their numbers."""
-    how = work.settings.sparknlp.model_dump(), work.settings.text.nouns_only
-    folders = [f"{DATA}/annotated/{key_of(content, how)}" for content in contents]
-    outputs = [work.store.find(folder) for folder in folders]
-    if missing := [
-        (folder, window) for folder, window, output in zip(folders, windows, outputs, strict=True) if not output
-    ]:
-        made = _annotate(work, missing)
-        outputs = [output or made[folder] for folder, output in zip(folders, outputs, strict=True)]
-    return [output for output in outputs if output]
+def annotate(
+    executor: Executor, windows: list[tuple[str, pa.Table]], text: Text, models: SparkNlp
+) -> dict[str, Output[None]]:
+    """Into each window's folder: its distinct (form, lemma, tag) triples, and each speech as a list of their numbers.
 
-
-def _annotate(work: Work, windows: list[tuple[str, pa.Table]]) -> dict[str, Output]:
-    """A window is a partition from start to end, so nothing is shuffled and its speeches keep their order."""
+    A window is a partition from start to end, so nothing is shuffled and its speeches keep their order.
+    """
     from pyspark.sql import functions as F
 
-    spark, store = work.engine.spark, work.store
+    spark, store = executor.spark, executor.store
 
     def load(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for folder, speeches in (windows[number] for batch in batches for number in batch["id"].to_pylist()):
@@ -44,20 +35,23 @@ def _annotate(work: Work, windows: list[tuple[str, pa.Table]]) -> dict[str, Outp
 
     def keep(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         output = _write(store, pa.Table.from_batches(list(batches)))
-        yield pa.record_batch({"receipt": [json.dumps(vars(output))]})
+        yield pa.record_batch({"receipt": [msgspec.json.encode(output)]})
 
     frame = spark.range(len(windows), numPartitions=len(windows)).mapInArrow(load, "folder string, text string")
-    for step in _steps(work, frame):
+    for step in _steps(text, models, frame):
         frame = step.transform(frame)
-    tags = F.col("tag.result") if work.settings.text.nouns_only else F.array_repeat(F.lit(""), F.size("token"))
+    tags = F.col("tag.result") if text.nouns_only else F.array_repeat(F.lit(""), F.size("token"))
     results = frame.select(
         "folder", F.col("token.result").alias("form"), F.col("lemma.result").alias("lemma"), tags.alias("tag")
     )
-    outputs = [Output(**json.loads(row.receipt)) for row in results.mapInArrow(keep, "receipt string").collect()]
+    outputs = [
+        msgspec.json.decode(row.receipt, type=Output[None])
+        for row in results.mapInArrow(keep, "receipt binary").collect()
+    ]
     return {output.folder: output for output in outputs}
 
 
-def _steps(work: Work, frame: Any) -> list[Any]:
+def _steps(text: Text, models: SparkNlp, frame: Any) -> list[Any]:
     from sparknlp.annotator import LemmatizerModel, PerceptronModel, SentenceDetector, Tokenizer
     from sparknlp.base import DocumentAssembler
 
@@ -67,18 +61,20 @@ def _steps(work: Work, frame: Any) -> list[Any]:
     ]
     empty = steps[1].transform(steps[0].transform(frame.limit(0)))
     steps.append(Tokenizer().setInputCols("sentence").setOutputCol("token").fit(empty))
-    steps.append(_model(work, LemmatizerModel, "lemmatizer").setInputCols("token").setOutputCol("lemma"))
-    if work.settings.text.nouns_only:
-        steps.append(_model(work, PerceptronModel, "tagger").setInputCols("sentence", "token").setOutputCol("tag"))
+    steps.append(_model(text, models, LemmatizerModel, "lemmatizer").setInputCols("token").setOutputCol("lemma"))
+    if text.nouns_only:
+        steps.append(
+            _model(text, models, PerceptronModel, "tagger").setInputCols("sentence", "token").setOutputCol("tag")
+        )
     return steps
 
 
-def _model(work: Work, kind: Any, setting: str) -> Any:
-    name = getattr(work.settings.sparknlp, setting)
+def _model(text: Text, models: SparkNlp, kind: Any, setting: str) -> Any:
+    name = getattr(models, setting)
     try:
         if "/" in name or Path(name).is_dir():
             return kind.load(name)
-        return kind.pretrained(name, work.settings.text.language or "en")
+        return kind.pretrained(name, text.language or "en")
     except Exception as error:  # whatever the JVM raised
         raise HemicycleError(f"Spark NLP could not load sparknlp.{setting} = {name!r}: {str(error)[:300]}") from None
 
@@ -100,4 +96,4 @@ def _write(store: Store, table: pa.Table) -> Output:
         "analyses", pa.Table.from_pylist(analyses, pa.schema(dict.fromkeys(("form", "lemma", "tag"), pa.string())))
     )
     out.write("annotated", pa.table({"analyses": speeches}))
-    return out.close()
+    return out.close(None)

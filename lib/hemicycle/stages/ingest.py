@@ -1,146 +1,185 @@
-"""The `ingest` stage: files to the `speeches` table. Executors read the files; the driver resolves the turns."""
+"""The `ingest` stage: files to the `speeches` table. It reads only the files whose turns the study lacks."""
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from typing import Any
 
-import pandas as pd
-import pyarrow as pa
-
 from hemicycle.errors import HemicycleError
-from hemicycle.keys import key_of
-from hemicycle.layout import DATA
-from hemicycle.pipeline.stage import Built, Work
+from hemicycle.pipeline.stage import StageContext, stage
 from hemicycle.pipeline.task import Task
 from hemicycle.sources.files.archives import is_archive
-from hemicycle.sources.files.listing import InputFile
-from hemicycle.sources.identity.resolve import Context, resolve, rosters_of
-from hemicycle.sources.tables.rosters import Term
-from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
-from hemicycle.study.store.files import Output, Writer
-from hemicycle.study.store.manifest import read_given
-from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
-from hemicycle.tasks import reading as ingest_tasks
+from hemicycle.sources.files.listing import InputFile, is_unchanged
+from hemicycle.sources.reading import reader_versions
+from hemicycle.study.results import Failure, IngestResult
+from hemicycle.study.store.inputs import RecordFile
+from hemicycle.study.store.readings import Batch, ReadFile
 
-_READERS_VERSION = 1  # raise it when a reader's results change
 _PROBLEMS_SHOWN = 10
 
 
-def build(work: Work) -> Built:
-    files = [[_located(work, InputFile(*file)) for file in delivery.files] for delivery in work.history]
-    archives = _unpack(work, [file for each in files for file in each if is_archive(file.name)])
-    tasks = [list(_reading_tasks(work, each, archives)) for each in files]
-    made = iter(work.distribute("Reading", [task for each in tasks for task in each]))
-    readings = [[next(made) for _ in each] for each in tasks]
-    outputs = [output for each in readings for output in each]
+@dataclass(frozen=True, kw_only=True)
+class Ingested(IngestResult):
+    """With the stored turns."""
 
-    damaged = [["corrupt", file.name, archives[key]["problem"]] for key, file in _archives(files)]
-    problems = [each for each in damaged if each[2]] + [each for output in outputs for each in output.facts["problems"]]
-    if not any(output.paths("turns") for output in readings[-1]) and (not work.before or _failed(readings[-1])):
+    batches: list[Batch]
+    archives: dict[str, str | None]  # each one's damage, by its key
+
+
+@stage(
+    "ingest",
+    settings=("input", "columns", "parties", "speeches"),
+    given=("files", "roster", "terms"),
+    versions=reader_versions,
+)
+def ingest(context: StageContext[Ingested]) -> Ingested:
+    """The speeches come from the stored turns alone, so they do not depend on which run read which file."""
+    from hemicycle.tasks.resolving import changed_turns, resolve_turns, without_notes
+
+    files, stored = {file.key: file for file in context.study.manifest.inputs.files}, context.stored
+    again, stuck = _to_read_again(context, files, stored.batches if stored else [])
+    kept = set(files) - again
+    batches = (
+        [replace(each, owners=[key if key in kept else None for key in each.owners]) for each in stored.batches]
+        if stored
+        else []
+    )
+    archives = {key: damage for key, damage in stored.archives.items() if key in kept} if stored else {}
+    held = {*archives, *(key for batch in batches for key in batch.owners)}
+    new_batches, new_archives = _read(context, [file for key, file in files.items() if key not in held])
+    batches, archives = [batch for batch in batches + new_batches if any(batch.owners)], archives | new_archives
+
+    counted = without_notes(batches)
+    reads = [pair for batch in counted for pair in batch.held()]
+    problems = [("corrupt", files[key].held.name, damage) for key, damage in archives.items() if damage]
+    problems += [(read.problem[0], read.name, read.problem[1]) for _, read in reads if read.problem]
+    tables = resolve_turns(context.study, counted, problems)
+    if tables is None:
         raise HemicycleError("\n".join(["No speeches were found.", *_listed(problems)]))
-    resolved = work.on_driver("speeches", _resolve, work, readings, problems)
-
-    formats = sum((Counter(output.facts["formats"]) for output in outputs), Counter())
-    corrupt = [each for each in problems if each[0] == "corrupt"]
-    read = "1 file" if formats.total() == 1 else f"{formats.total():,} files"
-    summary = f"{resolved.facts['turns']:,} turns from {read} ({', '.join(sorted(formats))})"
-    if skipped := len(problems) - len(corrupt):
-        summary += f"; other files skipped: {skipped:,}"
-    if work.before and {"roster", "terms"} & set(work.history[-1].given):
-        summary += "; the new roster or terms apply to new turns only, until `update --refit`"
-    if corrupt:
-        summary = "\n".join([f"{summary}; {len(corrupt):,} could not be read:", *_listed(corrupt)])
-    return Built([*outputs, resolved], summary, {"formats": dict(formats), "archives": archives, **resolved.facts})
-
-
-def _located(work: Work, file: InputFile) -> InputFile:
-    """A dataframe's copy lies within the study."""
-    return file if "://" in file.uri else file._replace(uri=work.store.fs.unstrip_protocol(work.store.locate(file.uri)))
-
-
-def _failed(outputs: list[Output]) -> bool:
-    return bool(outputs) and not any(output.facts["formats"] for output in outputs)
+    if (
+        stored
+        and context.study.manifest.inputs.is_update
+        and (count := changed_turns(context.store, stored.tables, tables["speeches"]))
+    ):
+        context.reporter.say(f"Earlier turns that now have another speaker or party: {count:,}.")
+    formats = Counter(read.format for _, read in reads if read.format)
+    return Ingested(
+        summary=_summary(len(tables["speeches"]), formats, problems, [files[key].held.name for key in stuck]),
+        is_provisional=bool(stuck),
+        tables=context.keep(tables),
+        turns=len(tables["speeches"]),
+        formats=dict(sorted(formats.items())),
+        failures=_failures(reads, archives),
+        batches=batches,
+        archives=archives,
+    )
 
 
-def _listed(problems: list[list[str]]) -> list[str]:
-    lines = [f"  {name}: {cause}" for _, name, cause in sorted(problems)[:_PROBLEMS_SHOWN]]
-    return lines + [f"  and {len(problems) - len(lines):,} more"] * (len(problems) > len(lines))
+def _options(context: StageContext[Any]) -> dict[str, Any]:
+    return {"input": context.settings.input.model_dump(), "columns": context.settings.columns.model_dump()}
 
 
-def _archives(files: list[list[InputFile]]) -> list[tuple[str, InputFile]]:
-    return [(file.key, file) for each in files for file in each if is_archive(file.name)]
+def _to_read_again(
+    context: StageContext[Any], files: dict[str, RecordFile], batches: list[Batch]
+) -> tuple[set[str], list[str]]:
+    """The files whose turns are damaged or were read in another way; and those that new settings cannot reach."""
+    options, versions = _options(context), reader_versions()
+    damaged, resettled, outdated = set[str](), set[str](), set[str]()
+    for batch in batches:
+        held = [(key, read) for key, read in batch.held() if key in files]
+        if not context.store.is_whole(batch.output):
+            damaged.update(key for key, _ in held)
+        for key, read in held:
+            if _bearing_on(read, batch.options) != _bearing_on(read, options):
+                resettled.add(key)
+            if (
+                batch.versions.get(read.format) != versions.get(read.format)
+                if read.format
+                else batch.versions != versions
+            ):
+                outdated.add(key)
+    wanted = damaged | resettled | outdated
+    again = {key for key in wanted if _can_be_read(context, files[key])}
+    if lost := sorted(files[key].uri for key in damaged - again):
+        raise HemicycleError(
+            f"The study's copy of the turns of {lost[0]} is damaged, and that file is gone or has changed. "
+            "Put it back, take it in with `hemicycle update`, or leave it out with `hemicycle run INPUT`."
+        )
+    gave_turns = {key for batch in batches for key, read in batch.held() if read.format}
+    return again, sorted(resettled & gave_turns - again)
 
 
-def _unpack(work: Work, archives: list[InputFile]) -> dict[str, dict[str, Any]]:
-    """What each archive holds. Bundles are not kept, so one is unpacked again only if a reading of it is missing."""
-    earlier = work.before or work.stored
-    known = earlier.facts["archives"] if earlier else {}
-    found = {file.key: known[file.key] for file in archives if file.key in known}
-    packed = [
-        file
-        for file in archives
-        if file.key not in found
-        or not all(work.store.find(task.folder) for task in _reading_tasks(work, [file], found))
+def _bearing_on(read: ReadFile, options: dict[str, Any]) -> Any:
+    """Columns and the order of dates matter only to a table, or to a file that may turn out to be one."""
+    if read.format not in ("table", None):
+        return options["input"]["format"]
+    return {key: value for section in options.values() for key, value in section.items() if value is not None}
+
+
+def _can_be_read(context: StageContext[Any], file: RecordFile) -> bool:
+    return context.store.is_whole(file.copy) if file.copy else is_unchanged(_to_open(context, file))
+
+
+def _to_open(context: StageContext[Any], file: RecordFile) -> InputFile:
+    return InputFile(context.store.locate(file.uri) if file.copy else file.uri, *file.held[:4])
+
+
+def _read(context: StageContext[Any], files: list[RecordFile]) -> tuple[list[Batch], dict[str, str | None]]:
+    from hemicycle.tasks import reading
+
+    how = context.settings.input, context.settings.columns, reader_versions()
+    packed = [file for file in files if is_archive(file.held.name)]
+    unpacking = [
+        context.task("bundles", reading.unpack, _to_open(context, each), cost=each.held.size) for each in packed
     ]
-    tasks = [Task("bundles", file.key, ingest_tasks.unpack, (file,), file.size) for file in packed]
-    return found | {
-        task.key: output.facts for task, output in zip(tasks, work.distribute("Unpacking", tasks), strict=True)
-    }
+    unpacked = context.distribute("Unpacking", unpacking)
+    tasks: list[tuple[Task[list[ReadFile]], list[str]]] = [
+        (context.task("turns", reading.read_bundle, bundles, name, *how, cost=reading.BATCH_BYTES), [file.key])
+        for file, bundles in zip(packed, unpacked, strict=True)
+        for name in bundles.files
+    ]
+    for batch in _in_batches([file for file in files if not is_archive(file.held.name)], reading.BATCH_BYTES):
+        opened, size = [_to_open(context, file) for file in batch], sum(file.held.size for file in batch)
+        tasks.append((context.task("turns", reading.read_files, opened, *how, cost=size), [file.key for file in batch]))
+    outputs = context.distribute("Reading", [task for task, _ in tasks])
+    batches = [
+        Batch(output, list(keys * len(output.result) if len(keys) == 1 else keys), _options(context), how[2])
+        for output, (_, keys) in zip(outputs, tasks, strict=True)
+    ]
+    return batches, {file.key: bundles.result for file, bundles in zip(packed, unpacked, strict=True)}
 
 
-def _reading_tasks(work: Work, files: list[InputFile], archives: dict[str, dict[str, Any]]) -> Iterator[Task]:
-    options = work.settings.input, work.settings.columns
-    how = _READERS_VERSION, [each.model_dump() for each in options]
-    batch: list[InputFile] = []
-    size = 0
+def _in_batches(files: list[RecordFile], most: int) -> Iterator[list[RecordFile]]:
+    batch, size = [], 0
     for file in files:
-        if is_archive(file.name):
-            for number in range(archives[file.key]["bundles"]):
-                bundle = f"{DATA}/bundles/{file.key}/bundle.{number}.parquet"
-                yield Task(
-                    "turns", key_of(bundle, how), ingest_tasks.read_bundle, (bundle, *options), ingest_tasks.BATCH_BYTES
-                )
-        else:
-            batch.append(file)
-            size += file.size
-        if batch and (size >= ingest_tasks.BATCH_BYTES or file is files[-1]):
-            yield Task(
-                "turns", key_of([each.key for each in batch], how), ingest_tasks.read_files, (batch, *options), size
-            )
+        batch.append(file)
+        if (size := size + file.held.size) >= most or file is files[-1]:
+            yield batch
             batch, size = [], 0
 
 
-def _resolve(out: Writer, work: Work, readings: list[list[Output]], problems: list[list[str]]) -> dict[str, Any]:
-    parts: list[pd.DataFrame] = []
-    source = Record()
-    for delivery, outputs in enumerate(readings):
-        for output in outputs:
-            for path in output.paths("turns"):
-                part = work.store.read(path).to_pandas()
-                parts.append(part.assign(delivery=delivery, file=part["file"] + (len(parts) << 32)))
-            for path in output.paths("spells"):
-                source.spells += [Spell(**row) for row in work.store.read(path).to_pylist()]
-            source.parties |= output.facts["parties"]
-            source.groups += output.facts["groups"]
-    rosters = rosters_of(source)
-    if roster := read_given(work.store, work.history, "roster"):
-        rosters.insert(0, [Spell(**row) for row in roster])
-    terms = [Term(**row) for row in read_given(work.store, work.history, "terms")]
-    context = Context(rosters, terms, work.settings.parties.aliases, work.settings.speeches)
-    speeches, doubts, spells = resolve(pd.concat(parts, ignore_index=True), context)
-    if work.before:
-        speeches = _as_they_were(speeches, work.store.read_table(work.before.outputs, "speeches").to_pandas())
-    out.write("speeches", as_table(speeches, STORED_SPEECHES))
-    out.write("roster", to_table([spell for spell in spells if spell.attributes != "{}"], SPELL_SCHEMA))
-    notes = [{"kind": kind, "subject": name, "detail": cause, "turns": 0} for kind, name, cause in sorted(problems)]
-    out.write("problems", pa.Table.from_pylist(notes + doubts, SCHEMAS["problems"]))
-    return {"turns": len(speeches)}
+def _failures(reads: list[tuple[str, ReadFile]], archives: dict[str, str | None]) -> dict[str, Failure]:
+    gave = {key for key, read in reads if read.format}
+    failures = {key: Failure("skipped", "it holds no files") for key in archives if key not in gave}
+    for key, read in sorted((pair for pair in reads if pair[0] not in gave), key=lambda pair: pair[1].problem or ())[
+        ::-1
+    ]:
+        failures[key] = Failure(*read.problem or ("", ""))  # of an archive's files, a corrupt one says most
+    return failures | {key: Failure("corrupt", damage, key in gave) for key, damage in archives.items() if damage}
 
 
-def _as_they_were(speeches: pd.DataFrame, before: pd.DataFrame) -> pd.DataFrame:
-    """What an update teaches about members applies to its own turns. An earlier turn can only be replaced."""
-    place, kept = ["text_file", "text_row", "delivery"], ["speaker_id", "speaker", "party", "role", "term", "excluded"]
-    earlier = speeches[place].merge(before[place + kept], how="left", on=place)
-    stays = earlier["role"].notna() & (speeches["excluded"] != "duplicate")
-    speeches.loc[stays, kept] = earlier.loc[stays, kept]
-    return speeches
+def _summary(turns: int, formats: Counter[str], problems: list[tuple[str, str, str]], stuck: list[str]) -> str:
+    corrupt = [each for each in problems if each[0] == "corrupt"]
+    read = "1 file" if formats.total() == 1 else f"{formats.total():,} files"
+    summary = f"{turns:,} turns from {read} ({', '.join(sorted(formats))})"
+    if skipped := len(problems) - len(corrupt):
+        summary += f"; other files skipped: {skipped:,}"
+    if stuck:
+        names = stuck[0] + f" and {len(stuck) - 1:,} more" * (len(stuck) > 1)
+        summary += f"; gone or changed, and so not read again under the new input or columns settings: {names}"
+    return "\n".join([f"{summary}; {len(corrupt):,} could not be read:", *_listed(corrupt)]) if corrupt else summary
+
+
+def _listed(problems: list[tuple[str, str, str]]) -> list[str]:
+    lines = [f"  {name}: {cause}" for _, name, cause in sorted(problems)[:_PROBLEMS_SHOWN]]
+    return lines + [f"  and {len(problems) - len(lines):,} more"] * (len(problems) > len(lines))

@@ -1,106 +1,37 @@
 """The `networks` stage: for each model and term, the members' network, its communities and its homophily."""
 
-from dataclasses import replace
-from typing import Any
-
-import numpy as np
-import pandas as pd
-import pyarrow as pa
-
-from hemicycle.analysis.communities import adjacency_of, by_size, louvain, modularity
-from hemicycle.analysis.homophily import homophily
-from hemicycle.analysis.links import Interests, interests
-from hemicycle.keys import key_of, seed_of
-from hemicycle.pipeline.stage import Built, Work
-from hemicycle.pipeline.task import Task
-from hemicycle.plan import MODEL_STAGES, STAGES
-from hemicycle.settings.analysis import Networks
-from hemicycle.spark.graphs import Graph, project
-from hemicycle.study.store.files import Writer
-from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.pipeline.stage import StageContext, stage
+from hemicycle.study.results import NetworksResult
 
 
-def build(work: Work) -> Built:
-    settings, study = work.settings.networks, work.study()
-    tallies = [study.tallies(model) for model in MODEL_STAGES]
-    networks = [network for each in tallies for network in interests(each, settings)]
-    if not networks:
+@stage(
+    "networks",
+    needs=("tallies",),
+    settings=("seed", "networks"),
+    given=("procedural", "merges"),
+    jars=lambda settings: ["graphframes"],
+)
+def networks(context: StageContext[NetworksResult]) -> NetworksResult:
+    """GraphFrames projects all that are missing in one job, and a task for each then describes it."""
+    from hemicycle.analysis.links import interests
+    from hemicycle.tasks.networks import describe_network
+
+    settings, seed, tallies = context.settings.networks, context.settings.seed, context.study.all_tallies
+    found = [network for each in tallies for network in interests(each, settings)]
+    if not found:
         has_speakers = tallies[0].exposure["speaker_id"].notna().any()
-        return Built(
-            [],
-            "skipped: "
-            + ("no member spoke networks.min_words in a term" if has_speakers else "the corpus names no speakers"),
-        )
+        cause = "no member spoke networks.min_words in a term" if has_speakers else "the corpus names no speakers"
+        return NetworksResult(summary=f"skipped: {cause}", networks=[])
 
-    tasks = []
-    for each in networks:
-        content = (
-            each.model,
-            each.term,
-            each.members.to_numpy().tolist(),
-            each.topics,
-            each.shares.tobytes(),
-            each.threshold,
-        )
-        key = key_of(STAGES["networks"].version, *content, settings.model_dump(), work.settings.seed)
-        tasks.append(Task("networks", key, _describe, (each, settings, work.settings.seed), len(each.members) ** 2))
-    if missing := [number for number, task in enumerate(tasks) if work.store.find(task.folder) is None]:
-        links = [networks[number].shares for number in missing]
-        graphs = project(work.engine.graph_session(), links, propagate=settings.communities == "label_propagation")
+    tasks = [
+        context.task("networks", describe_network, each, settings, seed, cost=len(each.members) ** 2) for each in found
+    ]
+    if missing := [number for number, task in enumerate(tasks) if task.find(context.store) is None]:
+        links = [found[number].shares for number in missing]
+        graphs = context.executor.project(links, propagate=settings.communities == "label_propagation")
         for number, graph in zip(missing, graphs, strict=True):
-            tasks[number] = replace(tasks[number], arguments=(*tasks[number].arguments, graph))
-    outputs = work.distribute("Networks", tasks)
-    summary = f"{len(networks)} networks of up to {max(len(each.members) for each in networks):,} members"
-    if not any(each.members["party"].notna().any() for each in networks):
+            tasks[number] = tasks[number].with_derived(graph)
+    summary = f"{len(found)} networks of up to {max(len(each.members) for each in found):,} members"
+    if not any(each.members["party"].notna().any() for each in found):
         summary += "; homophily skipped: the corpus names no parties"
-    return Built(outputs, summary)
-
-
-def _describe(out: Writer, network: Interests, settings: Networks, seed: int, graph: Graph) -> dict[str, str]:
-    seed = seed_of(seed, network.model, network.term)
-    adjacency = adjacency_of(len(network.members), graph.member_edges)
-    if graph.propagated is None:
-        labels, agreement = louvain(adjacency, [seed + number for number in range(settings.seeds)])
-    else:
-        labels, agreement = graph.propagated, np.nan
-    assert graph.components is not None
-    linked = network.shares > 0
-    members = network.members.assign(
-        degree=graph.degrees, community=by_size(labels), component=by_size(graph.components), topics=linked.sum(axis=1)
-    )
-    mixing = homophily(adjacency, members["party"].tolist(), settings.rewirings, settings.permutations, seed)
-    whole: dict[str, Any] = {
-        "nodes": len(members),
-        "edges": len(graph.member_edges),
-        "mean_degree": graph.degrees.mean(),
-        "modularity": modularity(adjacency, members["community"].to_numpy()),
-        "communities": (members["community"].value_counts() > 1).sum(),
-        "agreement": agreement,
-        "components": members["component"].max(),
-        "threshold": network.threshold,
-    }
-    ids, topics = members["speaker_id"].to_numpy(), np.array(network.topics, object)
-    rows, columns = np.nonzero(linked)
-    degrees = {"members_a_topic": linked.sum(axis=0), "topics_a_member": members["topics"], "neighbours": graph.degrees}
-    tables = {
-        "networks": pd.DataFrame([whole | mixing._asdict()]),
-        "members": members,
-        "links": pd.DataFrame({"speaker_id": ids[rows], "topic_id": topics[columns], "share": network.shares[linked]}),
-        "communities": members.groupby(["community", "party"], dropna=False).size().reset_index(name="members"),
-        "party_degrees": members.groupby("party")["degree"].agg(members="size", mean_degree="mean").reset_index(),
-        "degrees": pd.DataFrame(
-            [
-                (kind, *pair)
-                for kind, each in degrees.items()
-                for pair in zip(*np.unique(each, return_counts=True), strict=True)
-            ],
-            columns=["kind", "degree", "count"],
-        ),
-    }
-    for name, table in tables.items():
-        out.write(name, as_table(table.assign(model=network.model, term=network.term), SCHEMAS[name]))
-    for name, names, edges in [("edges", ids, graph.member_edges), ("topic_edges", topics, graph.topic_edges)]:
-        ends = [pa.array(names, pa.string()).take(edges[:, end]) for end in (0, 1)]
-        constants = [pa.repeat(value, len(edges)) for value in (network.model, network.term)]
-        out.write(name, pa.table([*constants, *ends, edges[:, 2].astype(np.int64)], schema=SCHEMAS[name]))
-    return {"model": network.model, "term": network.term}
+    return NetworksResult(summary=summary, networks=context.distribute("Networks", tasks))

@@ -1,25 +1,19 @@
 """The `regression` stage: one fit for each topic of the panel. It runs on the driver."""
 
-from typing import Any
-
 import pyarrow as pa
 
-from hemicycle.analysis.regression import regress
 from hemicycle.errors import HemicycleError
-from hemicycle.pipeline.stage import Built, Work
-from hemicycle.study.store.files import Writer
+from hemicycle.pipeline.stage import StageContext, stage
+from hemicycle.study.results import TablesResult
 from hemicycle.study.store.schemas import SCHEMAS
 
 
-def build(work: Work) -> Built:
-    output = work.on_driver("regression", _write, work)
-    failed = output.facts["failed"]
-    summary = f"{output.facts['fitted']} topics by {', '.join(work.settings.regression.by)}"
-    return Built([output], summary + (f"; no estimate for {', '.join(failed)}" if failed else ""))
+@stage("regression", needs=("findings",), settings=("regression",), optional=True)
+def regression(context: StageContext[TablesResult]) -> TablesResult:
+    """A topic whose fit fails has no rows, and is named."""
+    from hemicycle.analysis.regression import regress
 
-
-def _write(out: Writer, work: Work) -> dict[str, Any]:
-    study, by = work.study(), work.settings.regression.by
+    study, by = context.study, context.settings.regression.by
     if "panel" not in study.tables:
         raise HemicycleError("The regression needs speakers, and the corpus has none.")
     panel = study.table("panel")
@@ -28,11 +22,14 @@ def _write(out: Writer, work: Work) -> dict[str, Any]:
         raise HemicycleError(f"regression.by names {unknown[0]!r}, but members' attributes are: {', '.join(offered)}.")
     rows, failed = [], []
     topics = panel.groupby(["model", "topic_id"], sort=False)
-    with work.engine.reporter.bar("Regression") as advance:
+    with context.reporter.bar("Regression") as advance:
         for number, ((model, topic), cells) in enumerate(topics):
             found = regress(cells, by)
             rows += [row | {"model": model, "topic_id": topic} for row in found]
             failed += [] if found else [topic]
             advance(number / len(topics))
-    out.write("regression", pa.Table.from_pylist(rows, SCHEMAS["regression"]))
-    return {"fitted": len(topics) - len(failed), "failed": failed}
+    summary = f"{len(topics) - len(failed)} topics by {', '.join(by)}"
+    summary += f"; no estimate for {', '.join(failed)}" if failed else ""
+    return TablesResult(
+        summary=summary, tables=context.keep({"regression": pa.Table.from_pylist(rows, SCHEMAS["regression"])})
+    )

@@ -1,43 +1,44 @@
-"""Keeps codebook.csv in step with the topics, and notes in the manifest what its entries come to."""
+"""Keeps codebook.csv in step with the topics, and works out what its entries come to."""
 
 from collections import defaultdict
-from typing import Any
 
 import pyarrow.compute as pc
 
 from hemicycle.keys import key_of
 from hemicycle.layout import CODEBOOK
-from hemicycle.plan import MODEL_STAGES
-from hemicycle.study.store.files import Store
-from hemicycle.study.store.manifest import Manifest
+from hemicycle.study.store.manifest import Codebook
+from hemicycle.study.study import Study
 
 
-def synchronise(store: Store, manifest: Manifest) -> dict[str, Any]:
-    """The file is read at the last moment, and written only if the topics have changed under it."""
-    data, tallies = store.get_or_empty(CODEBOOK), manifest.stages["tallies"]
-    if (manifest.codebook.get("file"), manifest.codebook.get("tallies")) == (key_of(data), tallies.key):
-        return manifest.codebook
+def synchronise(study: Study) -> tuple[Codebook, bytes | None]:
+    """The entries as they apply now and, if the topics have changed under the file, its bytes before it was rewritten.
+
+    The file is read at the last moment, so that an edit made during a long run is not lost.
+    """
+    data, tallies, known = study.store.get_or_empty(CODEBOOK), study.stages["tallies"].key, study.manifest.codebook
+    if (known.file, known.tallies) == (key_of(data), tallies):
+        return known, None
     from hemicycle.analysis.codebook import Row, carry_over, effect_of, read_codebook, write_codebook
 
+    flagged = study.verdicts.procedural
     topics = [
         Row(
             row["topic_id"],
-            model,
+            row["model"],
             tuple(row["terms"]),
             auto_label=row["label"],
-            auto_procedural=row["topic_id"] in tallies.facts["procedural"],
+            auto_procedural=row["topic_id"] in flagged,
         )
-        for model, stage in MODEL_STAGES.items()
-        for row in store.read_table(manifest.stages[stage].outputs, "topics").to_pylist()
+        for row in study.stored("topics").to_pylist()
     ]
     leading = defaultdict(list)
-    for stage in MODEL_STAGES.values():
-        words = store.read_table(manifest.stages[stage].outputs, "topic_words", ["topic_id", "window", "word"])
-        for row in words.filter(pc.field("window") == "").to_pylist():
-            leading[row["topic_id"]].append(row["word"])
+    tables = [model.tables for model in study.models.values()]
+    for row in study.store.read_table(tables, "topic_words").filter(pc.field("window") == "").to_pylist():
+        leading[row["topic_id"]].append(row["word"])
     stored = read_codebook(data)
     rows = carry_over(stored, topics, leading)
     effect = effect_of(rows)
-    if sorted(rows, key=lambda row: row.topic_id) != sorted(stored, key=lambda row: row.topic_id):
-        store.put(CODEBOOK, data := write_codebook(rows))
-    return effect | {"file": key_of(data), "tallies": tallies.key}
+    if sorted(rows, key=lambda row: row.topic_id) == sorted(stored, key=lambda row: row.topic_id):
+        return Codebook(**effect, file=key_of(data), tallies=tallies), None
+    study.store.put(CODEBOOK, rewritten := write_codebook(rows))
+    return Codebook(**effect, file=key_of(rewritten), tallies=tallies), data

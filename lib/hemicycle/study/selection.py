@@ -1,7 +1,7 @@
 """The way back from a figure to its speeches."""
 
 import difflib
-from collections.abc import Iterator
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pyarrow as pa
@@ -10,50 +10,43 @@ import pyarrow.compute as pc
 from hemicycle.errors import HemicycleError
 from hemicycle.periods import span_of
 from hemicycle.sources.identity.names import name_words, party_key
-from hemicycle.study.study import TEXTS_AT_ONCE, Study
 
 
-def find_topic(study: Study, topic_id: str) -> dict[str, Any]:
-    topics = {row["topic_id"]: row for row in study.arrow("topics").to_pylist()}
+def find_topic(topics: pa.Table, merges: Mapping[str, str], topic_id: str, study: str) -> dict[str, Any]:
+    """The row of `topics` for an id in any case, with or without its leading zero."""
+    rows = {row["topic_id"]: row for row in topics.to_pylist()}
     wanted = topic_id.upper()[:1] + topic_id[1:].zfill(2)
-    if target := study.codebook.get("merges", {}).get(wanted):
+    if target := merges.get(wanted):
         raise HemicycleError(f"The codebook merges {wanted} into {target}.")
-    if wanted not in topics:
-        raise HemicycleError(f"There is no topic {topic_id!r}. List them with: hemicycle topics {study.store.root}")
-    return topics[wanted]
+    if wanted not in rows:
+        raise HemicycleError(f"There is no topic {topic_id!r}. List them with: hemicycle topics {study}")
+    return rows[wanted]
 
 
 def select_speeches(
-    study: Study,
-    topic: str | None = None,
-    party: str | None = None,
-    period: str | None = None,
-    speaker: str | None = None,
-    main: bool = False,
-    limit: int | None = None,
-) -> Iterator[pa.Table]:
-    """The speeches in use that fit, in batches. With a topic, their `topic_words` add up to `trends.words`."""
-    speeches = study.stored("speeches").filter(pc.field("excluded") == "")
+    speeches: pa.Table,
+    party: str | None,
+    period: str | None,
+    speaker: str | None,
+    topic: tuple[str, Iterable[pa.Table]] | None,
+    main: bool,
+) -> tuple[pa.Table, list[str]]:
+    """The speeches in use that fit, and the columns added to them. `topic` is an id and all of `speech_topics`."""
+    speeches = speeches.filter(pc.field("excluded") == "")
     tests = [_party(speeches, party)] if party and party != "*" else []
     tests += [_period(speeches, period)] if period else []
     tests += [_speaker(speeches, speaker)] if speaker else []
     for test in tests:
         speeches = speeches.filter(test)
-    added: list[str] = []
-    if topic:
-        wanted = pc.field("topic_id") == find_topic(study, topic)["topic_id"]
-        weights = pa.concat_tables(
-            part.filter(wanted & pc.field("is_main") if main else wanted) for part in study.batches("speech_topics")
-        )
-        weights = weights.select(["speech_id", "weight", "is_main"])
-        speeches = speeches.join(weights, "speech_id", join_type="inner").sort_by(
-            [("weight", "descending"), ("speech_id", "ascending")]
-        )
-        speeches = speeches.append_column("topic_words", pc.multiply(speeches["weight"], speeches["n_words"]))
-        added = ["weight", "is_main", "topic_words"]
-    speeches = speeches.slice(0, limit)
-    for start in range(0, max(len(speeches), 1), TEXTS_AT_ONCE):
-        yield study.with_text(speeches.slice(start, TEXTS_AT_ONCE), added)
+    if topic is None:
+        return speeches, []
+    topic_id, parts = topic
+    wanted = pc.field("topic_id") == topic_id
+    weights = pa.concat_tables(part.filter(wanted & pc.field("is_main") if main else wanted) for part in parts)
+    speeches = speeches.join(weights.select(["speech_id", "weight", "is_main"]), "speech_id", join_type="inner")
+    speeches = speeches.sort_by([("weight", "descending"), ("speech_id", "ascending")])
+    words = pc.multiply(speeches["weight"], speeches["n_words"])
+    return speeches.append_column("topic_words", words), ["weight", "is_main", "topic_words"]
 
 
 def _distinct(speeches: pa.Table, column: str) -> list[str]:

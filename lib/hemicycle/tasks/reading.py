@@ -3,7 +3,6 @@
 import hashlib
 import io
 import itertools
-from collections import Counter
 from collections.abc import Iterator
 from typing import IO, Any
 
@@ -18,16 +17,20 @@ from hemicycle.sources.files.limits import SPEECH_BYTES
 from hemicycle.sources.files.listing import InputFile, open_file
 from hemicycle.sources.reading import read_file
 from hemicycle.sources.tables.header import NoHeaderError
-from hemicycle.sources.turns import SPELL_SCHEMA, TURN_SCHEMA, Record, Turn, to_table
-from hemicycle.study.store.files import Writer
+from hemicycle.sources.turns import SPELL_SCHEMA, TURN_SCHEMA, Spell, Turn, to_table
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.readings import ReadFile
 from hemicycle.study.store.texts import write_texts
 from hemicycle.text.forms import count_words
 
 BATCH_BYTES = 32 * 2**20
 
 
-def unpack(out: Writer, archive: InputFile) -> dict[str, Any]:
-    """An archive can only be read from end to end, so it is cut into bundles that tasks then read side by side."""
+def unpack(out: Writer, archive: InputFile) -> str | None:
+    """An archive can only be read from end to end, so it is cut into bundles that tasks then read side by side.
+
+    Returns its damage, if it has any.
+    """
     names: list[str] = []
     contents: list[bytes] = []
     size = 0
@@ -51,10 +54,13 @@ def unpack(out: Writer, archive: InputFile) -> dict[str, Any]:
         problem = str(error)
     if names:
         flush()
-    return {"bundles": len(out.files), "problem": problem}
+    return problem
 
 
-def read_files(out: Writer, files: list[InputFile], options: Input, columns: Columns) -> dict[str, Any]:
+def read_files(
+    out: Writer, files: list[InputFile], options: Input, columns: Columns, versions: dict[str, int]
+) -> list[ReadFile]:
+    """Writes their `turns`, `spells` and texts. The readers' `versions` are there for the task's key."""
     batch = _Batch(out, options, columns)
     for each in files:
         with open_file(each) as file:
@@ -62,8 +68,11 @@ def read_files(out: Writer, files: list[InputFile], options: Input, columns: Col
     return batch.finish()
 
 
-def read_bundle(out: Writer, path: str, options: Input, columns: Columns) -> dict[str, Any]:
-    batch, bundle = _Batch(out, options, columns), out.store.read(path)
+def read_bundle(
+    out: Writer, bundles: Output, part: str, options: Input, columns: Columns, versions: dict[str, int]
+) -> list[ReadFile]:
+    """As `read_files`, for one part of what `unpack` wrote."""
+    batch, bundle = _Batch(out, options, columns), out.store.read(bundles.path(part))
     for name, content in zip(bundle["name"].to_pylist(), bundle["content"], strict=True):
         data = content.as_py()
         batch.add(io.BytesIO(data), name, len(data))
@@ -75,15 +84,16 @@ class _Batch:
 
     def __init__(self, out: Writer, options: Input, columns: Columns) -> None:
         self.out, self.options, self.columns = out, options, columns
-        self.formats: Counter[str] = Counter()
-        self.problems: list[list[str]] = []
-        self.rosters = Record()
+        self.files: list[ReadFile] = []
+        self.spells: list[tuple[Spell, int]] = []  # with the number of the file
+        self.whole = 0  # files that could be read
         self.turns: list[Turn] = []  # of records, which are many and small, and so are stored together
         self.origins: list[tuple[str, str, int, int]] = []  # source, format, file number and position of each
         self.stored: list[pa.Table] = []
 
     def add(self, file: IO[bytes], name: str, size: int) -> None:
-        number = self.formats.total()
+        """Reads one more file."""
+        number = self.whole
         try:
             reading = read_file(file, name, size, self.options, self.columns)
             tables = list(self._store_table(reading.batches, name, number))
@@ -91,27 +101,29 @@ class _Batch:
         except SettingNeededError as error:
             raise HemicycleError(f"{name}: {error}.") from None
         except HemicycleError as error:
-            self.problems.append(["skipped" if isinstance(error, NoHeaderError) else "corrupt", name, str(error)])
+            kind = "skipped" if isinstance(error, NoHeaderError) else "corrupt"
+            self.files.append(ReadFile(name, problem=(kind, str(error))))
             return
         record = reading.record
-        self.formats[reading.format] += 1
+        dated = sum(bool(turn.date) for turn in record.turns) + sum(pc.count(each["date"]).as_py() for each in tables)
+        self.files.append(ReadFile(name, reading.format, None, dated, record.parties, record.groups))
+        self.whole += 1
         self.stored += tables
         self.turns += record.turns
         self.origins += [(name, reading.format, number, position) for position in range(len(record.turns))]
-        self.rosters.spells += record.spells
-        self.rosters.parties |= record.parties
-        self.rosters.groups += record.groups
+        self.spells += [(spell, number) for spell in record.spells]
 
-    def finish(self) -> dict[str, Any]:
+    def finish(self) -> list[ReadFile]:
+        """Writes what is left to write."""
         if self.turns:
             origins = [pa.array(column) for column in zip(*self.origins, strict=True)]
             self.stored.append(self._store(to_table(self.turns, TURN_SCHEMA), origins))
         if self.stored:
             self.out.write("turns", pa.concat_tables(self.stored))
-        if self.rosters.spells:
-            self.out.write("spells", to_table(self.rosters.spells, SPELL_SCHEMA))
-        rosters = {"parties": self.rosters.parties, "groups": self.rosters.groups}
-        return {"formats": dict(self.formats), "problems": self.problems, **rosters}
+        if self.spells:
+            spells, numbers = zip(*self.spells, strict=True)
+            self.out.write("spells", to_table(list(spells), SPELL_SCHEMA).append_column("file", [numbers]))
+        return self.files
 
     def _store_table(self, batches: Any, name: str, number: int) -> Iterator[pa.Table]:
         start = 0

@@ -1,16 +1,15 @@
 """The executors' part of `text`: one window's speeches to its tokens."""
 
 from functools import lru_cache
-from typing import Any
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from hemicycle.keys import key_of
 from hemicycle.settings.topics import Text
-from hemicycle.study.store.files import Output, Store, Writer
+from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.texts import read_texts
+from hemicycle.study.store.tokens import TokenCounts
 from hemicycle.text.forms import Stream, joined, split_forms
 from hemicycle.text.language import speech_languages
 from hemicycle.text.lexicon import Lexicon
@@ -28,7 +27,7 @@ def lexicon_of(text_as_json: str) -> Lexicon:
 
 def tokenise(
     out: Writer, speeches: pa.Table, speakers: list[str], text: Text, min_speeches: int, annotated: Output | None
-) -> dict[str, Any]:
+) -> TokenCounts:
     """`speeches` has each one's id, length, language tag and the pointer to its text."""
     lexicon = lexicon_of(text.model_dump_json())
     if annotated is None:
@@ -56,7 +55,7 @@ def tokenise(
     )
     out.write("verdicts", pa.table({"language": languages, "excluded": excluded}))
     if is_small:
-        return {"speeches": 0}
+        return TokenCounts()
 
     tokens = tokens.select(has_words)
     used = speeches.filter(excluded == "").select(["speech_id", "n_words"])
@@ -66,21 +65,4 @@ def tokenise(
         pa.table({"word": tokens.words, "speeches": np.bincount(counts.indices), "tokens": counts.sum(axis=0)}),
     )
     digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), min_df)
-    sizes = {"speeches": len(used), "tokens": len(tokens.ids), "words": int(frequent.sum())}
-    return sizes | {"min_df": min_df, "digest": digest}
-
-
-def read_tokens(store: Store, window: Output) -> Stream:
-    words = store.read(window.path("vocabulary"))["word"].to_pylist()
-    return Stream.of_lists(words, store.read(window.path("tokens"), ["words"])["words"].combine_chunks())
-
-
-def word_numbers(words: list[str], vocabulary: pa.Array | pa.ChunkedArray) -> np.ndarray:
-    """Each word's place in `vocabulary`, or -1."""
-    return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy().astype(np.int64)
-
-
-def speech_columns(store: Store, text: list[Output], windows: list[Output], columns: list[str]) -> pa.Table:
-    """Columns of the `text` stage's speeches, in the order of the windows' tokens."""
-    known = store.read_table(text, "speeches", ["speech_id", *columns])
-    return known.take(pc.index_in(store.read_table(windows, "tokens", ["speech_id"])["speech_id"], known["speech_id"]))
+    return TokenCounts(len(used), len(tokens.ids), int(frequent.sum()), min_df, digest)

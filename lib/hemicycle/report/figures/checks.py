@@ -54,7 +54,7 @@ def window_k(chart: alt.Chart, data: FigureData) -> Any:
 
 
 def _lives(data: FigureData) -> pd.DataFrame:
-    shares = data.study.tallies("nmf").by_window()[data.table("lifetimes")["topic_id"]]
+    shares = data.study.layered_tallies.by_window()[data.table("lifetimes")["topic_id"]]
     rows = shares.rename_axis("window").reset_index().melt("window", var_name="topic_id", value_name="share")
     rows = rows[rows["share"] >= PRESENT]
     events = data.table("lineage")

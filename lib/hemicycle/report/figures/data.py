@@ -8,8 +8,8 @@ import pandas as pd
 
 from hemicycle.analysis.tallies import in_order, members_of
 from hemicycle.periods import CALENDAR, periods_between, span_of
-from hemicycle.plan import MODEL_STAGES
 from hemicycle.sources.identity.names import party_key
+from hemicycle.study.results import TrendsResult
 from hemicycle.study.study import Study
 
 NO_PARTY = "No party"
@@ -22,11 +22,14 @@ PALETTE = (
 
 
 class FigureData:
+    """Worked out on first use, and shared by the figures of one page."""
+
     def __init__(self, study: Study) -> None:
         self.study = study
         self._tables: dict[str, pd.DataFrame] = {}
 
     def table(self, name: str) -> pd.DataFrame:
+        """As `Study.table`, read once."""
         if name not in self._tables:
             self._tables[name] = self.study.table(name)
         return self._tables[name]
@@ -34,19 +37,22 @@ class FigureData:
     @cached_property
     def topics(self) -> pd.DataFrame:
         """By id, the largest first, with a `name` to show, in which a dagger marks a doubt."""
-        topics = self.table("topics").sort_values(["model", "share"], ascending=False).set_index("topic_id")
+        topics, places = self.table("topics"), {model: -place for place, model in enumerate(self.study.models)}
+        topics = topics.assign(place=topics["model"].map(places)).sort_values(["place", "share"], ascending=False)
+        topics = topics.drop(columns="place").set_index("topic_id")
         return topics.assign(
             name=topics.index + topics["doubt"].map(lambda doubt: "† " if doubt else " ") + topics["label"]
         )
 
     def named(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """With each `topic_id`'s name as `topic`."""
         return rows.assign(topic=rows["topic_id"].map(self.topics["name"]))
 
     @property
     def share_of(self) -> str:
         """The value of `trends.share_of` with which the study's trends were made."""
-        trends = self.study.stages.get("trends")
-        return trends.facts["share_of"] if trends else self.study.settings["trends"]["share_of"]
+        has_trends = "trends" in self.study.stages
+        return (self.study.result("trends", TrendsResult) if has_trends else self.study.settings.trends).share_of
 
     @property
     def words(self) -> str:
@@ -55,29 +61,32 @@ class FigureData:
 
     @cached_property
     def exposure(self) -> pd.DataFrame:
-        return self.study.tallies("nmf").exposure
+        """The speeches and words of each member, by window, year, term and party."""
+        return self.study.all_tallies[0].exposure
 
     @cached_property
     def colours(self) -> dict[str, str]:
         """Every party's, the one that spoke most first. A party keeps its colour in every figure."""
         parties = self.exposure.groupby("party")["words"].sum().sort_values(ascending=False, kind="stable").index
-        chosen = {party_key(party): colour for party, colour in self.study.settings["report"]["colours"].items()}
+        chosen = {party_key(party): colour for party, colour in self.study.settings.report.colours.items()}
         spare = itertools.cycle([each for each in PALETTE if each not in chosen.values()] or PALETTE)
         return {party: chosen.get(party_key(party)) or next(spare) for party in parties} | {NO_PARTY: GREY}
 
     @cached_property
     def windows(self) -> list[str]:
-        return self._with_gaps(list(self.study.stages["text"].facts["windows"]), self.window_length)
+        """In order, with any calendar periods between them in which nothing was said."""
+        return self._with_gaps(list(self.study.text.windows), self.window_length)
 
     @cached_property
     def periods(self) -> list[str]:
         """Those of the trends, in order, with any calendar periods between them in which nothing was said."""
-        by_year = self.study.settings["trends"]["period"] == "year"
+        by_year = self.study.settings.trends.period == "year"
         return self._with_gaps(sorted(in_order(self.exposure["year"])), "year") if by_year else self.windows
 
     @property
     def window_length(self) -> str:
-        return self.study.stages["text"].facts["adapted"]["windows.length"]
+        """The value of `windows.length` in use."""
+        return self.study.text.adapted.window_length
 
     @cached_property
     def spans(self) -> dict[str, tuple]:
@@ -89,12 +98,13 @@ class FigureData:
 
     @cached_property
     def members(self) -> pd.DataFrame:
+        """By id, with their totals, name and party."""
         return members_of(self.exposure).set_index("speaker_id")
 
     def shares_by(self, column: str) -> pd.DataFrame:
         """For each member or party and each topic that has a trend: words, share, and the house's share."""
         parts = []
-        for tallies in map(self.study.tallies, MODEL_STAGES):
+        for tallies in self.study.all_tallies:
             rows, kept = np.flatnonzero(tallies.exposure[column].notna()), tallies.counted(self.share_of)
             if len(rows):
                 names, words, _ = tallies.sums(rows, column)

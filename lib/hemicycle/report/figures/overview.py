@@ -19,7 +19,7 @@ def _lengths(data: FigureData) -> pd.DataFrame:
     speeches = data.study.stored("speeches", ["n_words", "excluded"]).to_pandas()
     speeches = speeches[speeches["excluded"].isin(["", "too_short"])]
     width = max(1, round(speeches["n_words"].quantile(0.99) / 60))
-    cut = data.study.stages["text"].facts["adapted"]["text.min_words"]
+    cut = data.study.text.adapted.min_words
     start = np.maximum(np.minimum((speeches["n_words"] - cut) // width, 60) * width + cut, 0)  # a bar starts at the cut
     rows = start.value_counts().sort_index().rename_axis("start").reset_index(name="speeches")
     return rows.assign(
@@ -40,7 +40,7 @@ def lengths(chart: alt.Chart, data: FigureData) -> Any:
         colour,
         tooltip=[alt.Tooltip("start:Q", title="words from"), alt.Tooltip("speeches:Q", format=",")],
     )
-    cut = data.study.stages["text"].facts["adapted"]["text.min_words"]
+    cut = data.study.text.adapted.min_words
     line = chart.transform_aggregate(rows="count()").mark_rule(color=INK, strokeDash=[4, 3]).encode(x=alt.datum(cut))
     return (bars + line).properties(height=200)
 
@@ -111,7 +111,7 @@ def topic_map(chart: alt.Chart, data: FigureData) -> Any:
 def _tree(data: FigureData) -> pd.DataFrame:
     """A row for each topic's name, and one for each straight piece of the tree."""
     rows: list[dict[str, Any]] = []
-    vectors = WordVectors.of_table(data.study.stored_of("windows", "vectors"))
+    vectors = WordVectors.of_table(data.study.stored("vectors"))
     whole = data.table("topic_words").query("window == ''")
     for model, words in whole.groupby("model", sort=False):
         topics = words.groupby("topic_id")[["word", "weight"]].agg(list)

@@ -14,7 +14,7 @@ _TOPICS = 8
 
 def _stressed(data: FigureData, column: str) -> pd.DataFrame:
     rows = data.shares_by(column)
-    rows = rows[~rows["topic_id"].isin(data.study.codebook["procedural"])]
+    rows = rows[~rows["topic_id"].isin(data.study.codebook.procedural)]
     rows = (
         rows.assign(lead=rows["share"] - rows["house"])
         .query("lead > 0")

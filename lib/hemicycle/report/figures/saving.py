@@ -7,11 +7,11 @@ from pathlib import Path
 import vl_convert
 
 from hemicycle.errors import HemicycleError
+from hemicycle.folder import Folder
 from hemicycle.keys import key_of
 from hemicycle.layout import FIGURES as FOLDER
 from hemicycle.report.figures.data import FigureData
 from hemicycle.report.figures.figure import FIGURES
-from hemicycle.study.store.files import Store
 from hemicycle.study.study import Study
 
 _RENDERERS: dict[str, Callable[[dict], bytes]] = {
@@ -30,7 +30,7 @@ def save_all(
     """Into `folder`, or the study's `figures`. Single members' figures would be thousands, and are left out."""
     if format not in _RENDERERS:
         raise HemicycleError(f"Figures can be saved as {', '.join(_RENDERERS)}, not {format}.")
-    store, prefix = (study.store, f"{FOLDER}/") if folder is None else (Store(str(folder)), "")
+    store, prefix = (study.store, f"{FOLDER}/") if folder is None else (Folder(str(folder)), "")
     data, tables, paths = FigureData(study), study.tables, []
     wanted = [each for each in FIGURES.values() if each.needs in tables and "speaker_id" not in each.keys]
     for number, figure in enumerate(wanted):

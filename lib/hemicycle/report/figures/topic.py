@@ -90,7 +90,7 @@ def _events(data: FigureData) -> list[dict[str, Any]]:
             "event": event["label"],
             "date": str(event["date"]),
         }
-        for event in data.study.given("events")
+        for event in data.study.side_table("events")
         for period, (first, last) in data.spans.items()
         if first <= event["date"] <= last
     ]

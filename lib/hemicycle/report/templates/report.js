@@ -184,7 +184,7 @@ async function show() {
   const before = state.view;
   state = Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
   if (!Object.hasOwn(views, state.view)) state.view = "overview";
-  state.model = rows("topics", { topic_id: state.topic_id })[0]?.model ?? (state.model === "lda" ? "lda" : "nmf");
+  state.model = rows("topics", { topic_id: state.topic_id })[0]?.model ?? study.models.find((each) => each === state.model) ?? study.models[0];
   document.body.dataset.ready = "false";
   for (const name in views) $(name).hidden = name !== state.view;
   for (const tab of document.querySelectorAll("nav a")) {

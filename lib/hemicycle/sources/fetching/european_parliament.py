@@ -7,11 +7,11 @@ import re
 from collections.abc import Callable
 
 from hemicycle.errors import HemicycleError
+from hemicycle.folder import Folder
 from hemicycle.sources.fetching.client import Client, refusal
 from hemicycle.sources.formats import ep_html, ep_xml
 from hemicycle.sources.formats.ep_labels import term_of
 from hemicycle.sources.reading import head_of, read_record
-from hemicycle.study.store.files import Store
 
 SITE = "https://www.europarl.europa.eu"
 _SUMS = ".sums"  # a file's SHA-256 is written after it, so one without its sum is fetched again
@@ -29,15 +29,15 @@ def fetch(
         raise HemicycleError(f"--from and --to take dates such as 2024-01-31 ({error}).") from None
     if first > last:
         raise HemicycleError(f"--from {first} is after --to {last}.")
-    store, site, saved = Store(out), (site or SITE).rstrip("/"), []
+    folder, site, saved = Folder(out), (site or SITE).rstrip("/"), []
     with Client() as client:
         terms = range(max(int(term_of(first)), 1), int(term_of(last)) + 1)
         days = sorted({day for term in terms for day in _sitting_days(client, site, term) if first <= day <= last})
         for number, day in enumerate(days):
             stem = f"CRE-{term_of(day)}-{day}"
             for name in [f"{stem}_EN.xml"] if xml else _pages(client, site, stem):
-                if not _is_whole(store, name) and _save(client, f"{site}/doceo/document/{name}", store, name):
-                    saved.append(store.locate(name))
+                if not _is_whole(folder, name) and _save(client, f"{site}/doceo/document/{name}", folder, name):
+                    saved.append(folder.locate(name))
             advance((number + 1) / len(days))
     return saved
 
@@ -62,12 +62,12 @@ def _pages(client: Client, site: str, stem: str) -> list[str]:
     return names
 
 
-def _is_whole(store: Store, name: str) -> bool:
-    known = store.get_or_empty(f"{_SUMS}/{name}")
-    return bool(known) and known.decode() == hashlib.sha256(store.get_or_empty(name)).hexdigest()
+def _is_whole(folder: Folder, name: str) -> bool:
+    known = folder.get_or_empty(f"{_SUMS}/{name}")
+    return bool(known) and known.decode() == hashlib.sha256(folder.get_or_empty(name)).hexdigest()
 
 
-def _save(client: Client, url: str, store: Store, name: str) -> bool:
+def _save(client: Client, url: str, folder: Folder, name: str) -> bool:
     data, reader = client.read(url), ep_xml if name.endswith(".xml") else ep_html
     if data is None:
         if reader is ep_xml:
@@ -79,6 +79,6 @@ def _save(client: Client, url: str, store: Store, name: str) -> bool:
         read_record(reader, data, name)
     except HemicycleError as error:
         raise refusal(url, f"something else ({error})") from None
-    store.put(name, data)
-    store.put(f"{_SUMS}/{name}", hashlib.sha256(data).hexdigest().encode())
+    folder.put(name, data)
+    folder.put(f"{_SUMS}/{name}", hashlib.sha256(data).hexdigest().encode())
     return True

@@ -1,147 +1,145 @@
-"""Outputs: folders of Parquet files under keyed paths, each closed by a receipt.
+"""Outputs: folders of Parquet files under keyed paths, each closed by a receipt."""
 
-Only whole files are created and no folder is renamed, so a local disk and an object store behave alike.
-"""
-
-from __future__ import annotations
-
-import json
-import uuid
+import os
 import zlib
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from pathlib import Path
-from typing import Any
+from typing import Any, Generic, NamedTuple, TypeVar
 
-import fsspec
+import msgspec
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from hemicycle.errors import HemicycleError
+from hemicycle.errors import DamagedError, HemicycleError
+from hemicycle.folder import Folder
 from hemicycle.keys import key_of
 from hemicycle.layout import DATA
 
+T = TypeVar("T", covariant=True)
+R = TypeVar("R")
+
+
+class Sums(NamedTuple):
+    """A file as it was written. The CRC is quick to check, and the digest is safe to key on."""
+
+    size: int
+    crc: int
+    digest: str
+
 
 @dataclass(frozen=True)
-class Output:
+class Output(Generic[T]):
     """The receipt for one piece of work. A table in several parts has files `name.0`, `name.1` and so on."""
 
     folder: str  # data/KIND/KEY
-    files: dict[str, list[int]]  # name -> [size, CRC-32]
-    facts: dict[str, Any]
+    files: dict[str, Sums]
+    result: T  # what the work returned
+
+    @property
+    def fingerprint(self) -> str:
+        """Of what it holds, and not of how it was made: work that ends the same leaves nothing after it stale."""
+        return key_of([(name, sums.digest) for name, sums in self.files.items()], as_plain(self.result))
 
     def path(self, name: str) -> str:
+        """Where one of its files lies in the study."""
         return f"{self.folder}/{name}.parquet"
 
     def paths(self, table: str) -> list[str]:
+        """Those of all the parts of a table, which are none if it lacks the table."""
         return [self.path(name) for name in self.files if name.partition(".")[0] == table]
 
 
-class Store:
-    """The files of one study, by paths relative to it. Tasks get a copy, so it must stay picklable."""
+def as_plain(value: Any) -> Any:
+    """Dataclasses and NumPy's values as JSON holds them."""
+    return msgspec.json.decode(msgspec.json.encode(value, enc_hook=lambda number: number.tolist()))
 
-    def __init__(self, location: str) -> None:
-        try:
-            self.fs, self.root = fsspec.url_to_fs(location)
-        except (ImportError, ValueError) as error:
-            raise HemicycleError(f"Cannot open {location}: {error}") from None
-        self.is_local = "file" in self.fs.protocol
 
-    def locate(self, path: str) -> str:
-        return f"{self.root}/{path}"
+class Store(Folder):
+    """The folder of one study."""
 
-    def get(self, path: str) -> bytes:
-        return self.fs.cat_file(self.locate(path))
-
-    def get_or_empty(self, path: str) -> bytes:
-        return self.get(path) if self.exists(path) else b""
-
-    def exists(self, path: str) -> bool:
-        self.fs.invalidate_cache()
-        return self.fs.exists(self.locate(path))
-
-    def put(self, path: str, data: bytes | pa.Buffer) -> None:
-        """Write a whole file. A reader sees all of it or none."""
-        target = self.locate(path)
-        if not self.is_local:
-            self.fs.pipe_file(target, bytes(data))
-            return
-        self.fs.makedirs(target.rpartition("/")[0], exist_ok=True)
-        draft = f"{target}.{uuid.uuid4().hex}.draft"
-        try:
-            Path(draft).write_bytes(data)
-            Path(draft).replace(target)
-        finally:
-            Path(draft).unlink(missing_ok=True)
-
-    def remove(self, path: str) -> None:
-        with suppress(FileNotFoundError):
-            self.fs.rm(self.locate(path), recursive=True)
-
-    def names_in(self, folder: str) -> list[str]:
-        self.fs.invalidate_cache()
-        try:
-            return sorted(path.rstrip("/").rpartition("/")[2] for path in self.fs.ls(self.locate(folder), False))
-        except FileNotFoundError:
-            return []
-
-    def open_parquet(self, path: str) -> pq.ParquetFile:
-        return pq.ParquetFile(self.fs.open(self.locate(path)))
+    opened_at: str | None = None  # the manifest of the state that a reader holds
 
     def read(self, path: str, columns: Sequence[str] | None = None) -> pa.Table:
-        try:
+        """One Parquet file. Raises DamagedError if it is missing or fails its checksums."""
+        with self._reading(path):
             data = pa.BufferReader(self.get(path))
             return pq.ParquetFile(data, page_checksum_verification=True).read(columns, use_threads=False)
-        except (OSError, pa.ArrowException) as error:
-            raise HemicycleError(
-                f"{self.locate(path)} is missing or damaged ({error}). Run the study again to rebuild it."
-            ) from None
+
+    def read_row_groups(self, path: str, groups: list[int]) -> pa.Table:
+        """As `read`, without fetching the rest of the file."""
+        with self._reading(path), self.fs.open(self.locate(path)) as file:
+            return pq.ParquetFile(file, page_checksum_verification=True).read_row_groups(groups, use_threads=False)
 
     def read_table(self, outputs: Iterable[Output], table: str, columns: Sequence[str] | None = None) -> pa.Table:
         """All the parts of `table` in `outputs`, in order."""
         return pa.concat_tables(self.read(path, columns) for each in outputs for path in each.paths(table))
 
-    def find(self, folder: str) -> Output | None:
+    @contextmanager
+    def _reading(self, path: str) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, pa.ArrowException) as error:
+            if self.opened_at and not self.exists(self.opened_at):
+                raise HemicycleError(
+                    f"{self.location} has changed since this Study was loaded, and no longer keeps that state. "
+                    "Open it again with hemicycle.load."
+                ) from None
+            raise DamagedError(
+                f"{self.locate(path)} is missing or damaged ({error}). Delete it if it is there, and rebuild it "
+                f"with: hemicycle run --out {self.location}"
+            ) from None
+
+    def find(self, folder: str, result_type: Any = None) -> Output | None:
         """The output in `folder`, if it was finished and is still whole."""
         try:
-            output = Output(**json.loads(self.get(f"{folder}/receipt.json")))
-        except (FileNotFoundError, ValueError, TypeError):
+            output = msgspec.json.decode(self.get(_receipt(folder)), type=Output[result_type])
+        except (FileNotFoundError, msgspec.DecodeError):
             return None
-        return None if self.damaged(output) else output
+        return output if self.is_whole(output) else None
 
-    def damaged(self, output: Output, thorough: bool = True) -> list[str]:
+    def is_whole(self, output: Output) -> bool:
+        """By the quick check. For writers alone, since it notes which files it had to read."""
+        damaged, has_read = self._check(output, thorough=False)
+        if has_read and not damaged:  # copying a study may have given them new times; they need not be read again
+            with suppress(OSError):
+                os.utime(self.locate(_receipt(output.folder)))
+        return not damaged
+
+    def damaged(self, output: Output, thorough: bool) -> list[str]:
         """The output's files that are not as written.
 
         Object stores keep sums of their own, so there the size will do. Unless `thorough`, so it will for a local file
-        that is older than its receipt.
+        that is no newer than its receipt.
         """
+        return self._check(output, thorough)[0]
 
-        def is_whole(path: str, size: int, crc: int) -> bool:
+    def _check(self, output: Output, thorough: bool) -> tuple[list[str], bool]:
+        damaged, has_read, closed = [], False, 0.0
+        if self.is_local and not thorough:
+            with suppress(FileNotFoundError):
+                closed = self.fs.info(self.locate(_receipt(output.folder)))["mtime"]
+        for name, sums in output.files.items():
             try:
-                info = self.fs.info(self.locate(path))
-                if info["size"] != size or not self.is_local:
-                    return info["size"] == size
-                if (
-                    not thorough
-                    and info["mtime"] <= self.fs.info(self.locate(f"{output.folder}/receipt.json"))["mtime"]
-                ):
-                    return True
-                return zlib.crc32(self.get(path)) == crc
+                info = self.fs.info(self.locate(output.path(name)))
+                is_same = info["size"] == sums.size
+                if is_same and self.is_local and (thorough or info["mtime"] > closed):
+                    is_same, has_read = zlib.crc32(self.get(output.path(name))) == sums.crc, True
             except FileNotFoundError:
-                return False
+                is_same = False
+            damaged += [] if is_same else [output.path(name)]
+        return damaged, has_read
 
-        return [output.path(name) for name, sums in output.files.items() if not is_whole(output.path(name), *sums)]
 
-
-def keep_table(store: Store, kind: str, table: pa.Table) -> str:
-    """Store a table that the user gave, under a key of its content, and return its folder."""
-    folder = f"{DATA}/{kind}/{key_of(_as_parquet(table.combine_chunks()).to_pybytes())}"
-    if store.find(folder) is None:
-        out = Writer(store, folder)
-        out.write(kind, table)
-        out.close()
-    return folder
+def keep_tables(store: Store, kind: str, tables: Mapping[str, pa.Table], **parquet_options: Any) -> Output[None]:
+    """Store tables that are made already, under a key of their content."""
+    files = {name: _as_parquet(table.combine_chunks(), **parquet_options) for name, table in tables.items()}
+    out = Writer(store, f"{DATA}/{kind}/{key_of(list(files), *(memoryview(data) for data in files.values()))}")
+    if found := store.find(out.folder):
+        return found
+    for name, data in files.items():
+        out.put(name, data)
+    return out.close(None)
 
 
 def _as_parquet(table: pa.Table, **options: Any) -> pa.Buffer:
@@ -150,23 +148,31 @@ def _as_parquet(table: pa.Table, **options: Any) -> pa.Buffer:
     return sink.getvalue()
 
 
+def _receipt(folder: str) -> str:
+    return f"{folder}/receipt.json"
+
+
 @dataclass
 class Writer:
     """Writes one output. It counts as made only once `close` has written the receipt."""
 
     store: Store
     folder: str
-    files: dict[str, list[int]] = field(default_factory=dict)
+    files: dict[str, Sums] = field(default_factory=dict)
 
     def write(self, name: str, table: pa.Table, **parquet_options: Any) -> str:
         """Returns the file's path in the study."""
-        data = _as_parquet(table, **parquet_options)
+        return self.put(name, _as_parquet(table, **parquet_options))
+
+    def put(self, name: str, parquet: pa.Buffer) -> str:
+        """As `write`, for a table that is Parquet already."""
         path = f"{self.folder}/{name}.parquet"
-        self.store.put(path, data)
-        self.files[name] = [data.size, zlib.crc32(data)]
+        self.store.put(path, memoryview(parquet))
+        self.files[name] = Sums(parquet.size, zlib.crc32(parquet), key_of(memoryview(parquet)))
         return path
 
-    def close(self, facts: dict[str, Any] | None = None) -> Output:
-        receipt = json.dumps(vars(Output(self.folder, self.files, facts or {})))
-        self.store.put(f"{self.folder}/receipt.json", receipt.encode())
-        return Output(**json.loads(receipt))
+    def close(self, result: R) -> Output[R]:
+        """`result` is a dataclass, or anything else that JSON can hold."""
+        output = Output(self.folder, self.files, result)
+        self.store.put(_receipt(self.folder), msgspec.json.encode(as_plain(output)))
+        return output

@@ -53,8 +53,8 @@ def _refuse_if_held(store: Store, own: str) -> None:
                 holder = json.loads(store.get(f"{LEASES}/{name}"))
                 if _is_alive(holder):
                     raise HemicycleError(
-                        f"Process {holder['pid']} on {holder['host']} is writing to {store.root}. Try again when it "
-                        f"ends; if it has died, its lease runs out within {LEASE_SECONDS} seconds."
+                        f"Process {holder['pid']} on {holder['host']} is writing to {store.location}. Try again "
+                        f"when it ends; if it has died, its lease runs out within {LEASE_SECONDS} seconds."
                     )
             store.remove(f"{LEASES}/{name}")
 

@@ -33,7 +33,7 @@ def read_texts(store: Store, speeches: pa.Table) -> pa.Array:
     for number, path in enumerate(files.dictionary.to_pylist()):
         wanted = np.flatnonzero(file_numbers == number)
         groups, group_of_row = np.unique(rows[wanted] // GROUP_ROWS, return_inverse=True)
-        texts = store.open_parquet(path).read_row_groups(groups.tolist(), use_threads=False)["text"]
+        texts = store.read_row_groups(path, groups.tolist())["text"]
         within = group_of_row * GROUP_ROWS + rows[wanted] % GROUP_ROWS
         pieces.append(texts.cast(pa.large_string()).combine_chunks().take(within))
         places[wanted] = np.arange(start, start + len(wanted))

@@ -1,0 +1,73 @@
+"""A window's tokens, as the `text` stage stores them and every model reads them."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hemicycle.study.store.files import Output, Store
+
+if TYPE_CHECKING:
+    from hemicycle.text.forms import Stream
+
+
+@dataclass(frozen=True)
+class TokenCounts:
+    """The size of a window. One that is too small to model has no speeches."""
+
+    speeches: int = 0
+    tokens: int = 0
+    words: int = 0  # those in at least `min_df` speeches
+    min_df: int = 0
+    digest: str = ""  # of the tokens and `min_df`
+
+
+Tokens = Output[TokenCounts]
+
+
+@dataclass(frozen=True)
+class Words:
+    """A window's tokens without its speeches' ids, so that a task which takes it is not redone for new ids."""
+
+    _tokens: Tokens
+
+    @property
+    def fingerprint(self) -> str:
+        """What a task's key knows of it."""
+        return self.counts.digest
+
+    @property
+    def counts(self) -> TokenCounts:
+        """The window's size."""
+        return self._tokens.result
+
+    def read(self, store: Store) -> "Stream":
+        """Each speech's tokens, in the window's order."""
+        from hemicycle.text.forms import Stream
+
+        words = self.vocabulary(store)["word"].to_pylist()
+        return Stream.of_lists(words, store.read(self._tokens.path("tokens"), ["words"])["words"].combine_chunks())
+
+    def vocabulary(self, store: Store) -> pa.Table:
+        """Each `word`, with the `speeches` that have it and its `tokens`."""
+        return store.read(self._tokens.path("vocabulary"))
+
+
+def word_totals(store: Store, windows: Sequence[Words]) -> pa.Table:
+    """Each `word` of all the windows, with `speeches_sum` and `tokens_sum`, in no set order."""
+    words = pa.concat_tables(window.vocabulary(store) for window in windows)
+    return words.group_by("word").aggregate([("speeches", "sum"), ("tokens", "sum")])
+
+
+def word_numbers(words: list[str], vocabulary: pa.Array | pa.ChunkedArray) -> np.ndarray:
+    """Each word's place in `vocabulary`, or -1."""
+    return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy().astype(np.int64)
+
+
+def in_token_order(store: Store, speeches: pa.Table, windows: Sequence[Tokens]) -> pa.Table:
+    """The rows of `speeches` for these windows' tokens, in their order."""
+    ids = store.read_table(windows, "tokens", ["speech_id"])["speech_id"]
+    return speeches.take(pc.index_in(ids, speeches["speech_id"]))

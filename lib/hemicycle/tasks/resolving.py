@@ -1,0 +1,107 @@
+"""The driver's part of `ingest`: from the stored turns of all the files to the tables of the record."""
+
+from collections import Counter
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from hemicycle.sources.identity.resolve import Context, resolve, rosters_of
+from hemicycle.sources.tables.rosters import Term
+from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
+from hemicycle.study.store.files import Output, Store
+from hemicycle.study.store.readings import Batch, ReadFile
+from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
+from hemicycle.study.study import Study
+
+_NOTES = "skipped", "it is a text file without a date, among files of dated speeches"
+_FEW = 0.1  # of a folder's dated turns; more undated text files than that are a corpus of their own
+
+
+def without_notes(batches: list[Batch]) -> list[Batch]:
+    """Notes that lie beside the record are skipped. They keep their place in the batch, so its numbering holds."""
+    dated, undated = Counter[str](), Counter[str]()
+    for read in (read for batch in batches for _, read in batch.held()):
+        if read.format == "text":
+            undated[_folder(read)] += not read.dated
+        else:
+            dated[_folder(read)] += read.dated
+
+    def judged(read: ReadFile) -> ReadFile:
+        folder = _folder(read)
+        is_note = read.format == "text" and not read.dated and folder and undated[folder] < _FEW * dated[folder]
+        return ReadFile(read.name, problem=_NOTES) if is_note else read
+
+    return [
+        replace(each, output=replace(each.output, result=list(map(judged, each.output.result)))) for each in batches
+    ]
+
+
+def resolve_turns(
+    study: Study, batches: list[Batch], problems: list[tuple[str, str, str]]
+) -> dict[str, pa.Table] | None:
+    """The tables `speeches`, `roster` and `problems`, or None if there is no turn."""
+    turns, source = _gather(study, batches)
+    if turns is None:
+        return None
+    rosters = rosters_of(source)
+    if roster := study.side_table("roster"):
+        rosters.insert(0, [Spell(**row) for row in roster])
+    terms = [Term(**row) for row in study.side_table("terms")]
+    context = Context(rosters, terms, study.settings.parties.aliases, study.settings.speeches)
+    speeches, doubts, spells = resolve(turns, context)
+    notes = [{"kind": kind, "subject": name, "detail": cause, "turns": 0} for kind, name, cause in sorted(problems)]
+    return {
+        "speeches": as_table(speeches, STORED_SPEECHES),
+        "roster": to_table([spell for spell in spells if spell.attributes != "{}"], SPELL_SCHEMA),
+        "problems": pa.Table.from_pylist(notes + doubts, SCHEMAS["problems"]),
+    }
+
+
+def changed_turns(store: Store, before: Output, speeches: pa.Table) -> int:
+    """How many of the turns that were there before have another member or party now."""
+    if not store.is_whole(before):
+        return 0
+    place, who = ["text_file", "text_row"], ["speaker_id", "party"]
+    old, new = (
+        each.to_pandas().fillna("")
+        for each in (store.read(before.path("speeches"), place + who), speeches.select(place + who))
+    )
+    both = old.merge(new, on=place)
+    return int(((both["speaker_id_x"] != both["speaker_id_y"]) | (both["party_x"] != both["party_y"])).sum())
+
+
+def _folder(read: ReadFile) -> str:
+    return read.name.rpartition("/")[0]
+
+
+def _gather(study: Study, batches: list[Batch]) -> tuple[pd.DataFrame | None, Record]:
+    """Every file's turns and rosters, in the order of the input files and not in that in which they were read."""
+    files = {file.key: (rank, file.held.arrival) for rank, file in enumerate(study.manifest.inputs.files)}
+    parts, spells = [], []
+    reads: list[tuple[int, ReadFile]] = []
+    for batch in batches:
+        read = [
+            pair for pair in zip(batch.owners, batch.output.result, strict=True) if pair[1].problem in (None, _NOTES)
+        ]
+        places, arrivals = np.full((2, len(read)), -1)
+        for number, (owner, each) in enumerate(read):
+            if owner and each.format:
+                places[number], arrivals[number] = (files[owner][0] << 32) + len(reads), files[owner][1]
+                reads.append((places[number], each))
+        for path in batch.output.paths("turns"):
+            part = study.store.read(path).to_pandas()
+            parts.append(part.assign(file=places[part["file"]], delivery=arrivals[part["file"]]))
+        for path in batch.output.paths("spells"):
+            for row in study.store.read(path).to_pylist():
+                # Format 1 did not note a spell's file.
+                spells.append((places[row.pop("file")] if "file" in row else places.max(), Spell(**row)))
+
+    source = Record(spells=[spell for place, spell in sorted(spells, key=lambda pair: pair[0]) if place >= 0])
+    for _, each in sorted(reads, key=lambda pair: pair[0]):
+        source.parties |= each.parties
+        source.groups += each.groups
+    turns = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame({"file": [], "text_row": []})
+    turns = turns[turns["file"] >= 0].sort_values("file", kind="stable", ignore_index=True)
+    return turns if len(turns) else None, source

@@ -1,0 +1,118 @@
+"""One window's sums by member and topic, and each topic's leading speeches and debates in it."""
+
+from collections import ChainMap
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+from hemicycle.analysis.excerpts import excerpt, word_pattern
+from hemicycle.study.results import WindowTallies
+from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.texts import read_texts
+from hemicycle.study.store.tokens import Tokens
+from hemicycle.tasks.candidates import leading_words
+from hemicycle.tasks.topic_sums import write_sums
+
+_WHO = ["year", "term", "speaker_id", "speaker", "party", "role"]
+_LEADING = 3  # speeches and debates, for each topic and window
+
+
+def _groups(columns: list[pa.ChunkedArray]) -> tuple[sparse.csr_array, np.ndarray]:
+    """A matrix that sums the speeches of each distinct row of `columns`, and the first speech of each."""
+    numbers: dict[tuple[Any, ...], int] = {}
+    group = np.array(
+        [numbers.setdefault(row, len(numbers)) for row in zip(*(each.to_pylist() for each in columns), strict=True)]
+    )
+    firsts = np.unique(group, return_index=True)[1]
+    return sparse.csr_array((np.ones(len(group)), (group, np.arange(len(group))))), firsts
+
+
+def tally(
+    out: Writer,
+    window: str,
+    tokens: Tokens,
+    speeches: pa.Table,
+    parts: dict[str, Output],
+    terms: dict[str, dict[str, list[str]]],
+) -> WindowTallies:
+    """For each model, `parts` has the window's weights, and `terms` the top words of the topics to tally."""
+    speeches = speeches.append_column("year", pc.year(speeches["date"]).cast(pa.string()))
+    lengths = speeches["n_words"].to_numpy()
+    by_member, members = _groups([speeches[name] for name in _WHO])
+    by_debate, debates = _groups([speeches["date"], speeches["debate"]])
+    by_day = _groups([speeches["date"]])[0]
+    by_day = by_day if by_day.shape[0] > 1 else by_debate  # where dates are missing, or are only years
+    who = speeches.select(["window", *_WHO]).take(members)
+    exposure = {"speeches": by_member.sum(axis=1).astype(np.int64), "words": (by_member @ lengths).astype(np.int64)}
+    out.write("exposure", pa.table({name: who[name] for name in who.column_names} | exposure))
+
+    leading, loudest, speakers = [], [], speeches["speaker_id"].to_pylist()
+    of_models = {}
+    for model, part in parts.items():
+        ids = list(terms[model])
+        weights, is_main = _weights(out, part, speeches, ids)
+        words = of_models[model] = weights * lengths[:, None]
+        of_members, mains = by_member @ words, by_member @ is_main
+        rows, columns = np.nonzero(of_members)
+        cells = {"row": rows.astype(np.int32), "topic": columns.astype(np.int32)}  # of `exposure` and of `topics`
+        sums = {"words": of_members[rows, columns], "speeches": mains[rows, columns].astype(np.int64)}
+        out.write(f"tallies_{model}", pa.table(cells | sums), use_dictionary=False)
+
+        of_debates = by_debate @ words
+        clarity = weights * np.sqrt(np.minimum(lengths, 400))[:, None]  # a one-line speech is easily all one topic
+        for column, topic in enumerate(ids):
+            leading += [
+                (topic, row, weights[row, column], clarity[row, column])
+                for row in _of_distinct(speakers, clarity[:, column])
+            ]
+            loudest += [
+                (topic, debates[row], of_debates[row, column]) for row in leading_words(of_debates[:, column], _LEADING)
+            ]
+    write_sums(out, tokens, speeches, by_day, of_models, terms)
+    out.write("leading_speeches", _leading_speeches(out, speeches, leading, ChainMap(*terms.values())))
+    topics, firsts, sizes = zip(*loudest, strict=True)
+    out.write(
+        "leading_debates",
+        speeches.select(["window", "year", "debate"])
+        .take(list(firsts))
+        .append_column("topic_id", [topics])
+        .append_column("words", [sizes]),
+    )
+    return WindowTallies(window, by_day.shape[0], {model: list(own) for model, own in terms.items()})
+
+
+def _of_distinct(speakers: list[str | None], clarity: np.ndarray) -> list[int]:
+    """The clearest speeches, no two by one member."""
+    firsts: dict[str | int, int] = {}
+    for row in leading_words(clarity, 10 * _LEADING).tolist():
+        firsts.setdefault(speakers[row] or row, row)
+    return list(firsts.values())[:_LEADING]
+
+
+def _weights(out: Writer, part: Output, speeches: pa.Table, ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    table = out.store.read(part.path("speech_topics"))
+    rows = pc.index_in(table["speech_id"].cast(pa.string()), speeches["speech_id"]).to_numpy()
+    columns = pc.index_in(table["topic_id"].cast(pa.string()), pa.array(ids)).to_numpy()
+    weights, is_main = np.zeros((2, len(speeches), len(ids)))
+    weights[rows, columns], is_main[rows, columns] = table["weight"].to_numpy(), table["is_main"].to_numpy()
+    return weights, is_main
+
+
+def _leading_speeches(
+    out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: Mapping[str, list[str]]
+) -> pa.Table:
+    topics, rows, weights, clarity = zip(*leading, strict=True)
+    found = speeches.take(list(rows))
+    patterns = {topic: word_pattern(words) for topic, words in terms.items()}
+    excerpts = [
+        excerpt(text, patterns[topic])
+        for text, topic in zip(read_texts(out.store, found).to_pylist(), topics, strict=True)
+    ]
+    shown = {
+        name: found[name] for name in ("window", "year", "speech_id", "date", "speaker", "party", "debate", "source")
+    }
+    return pa.table(shown | {"topic_id": topics, "weight": weights, "clarity": clarity, "excerpt": excerpts})
