@@ -22,6 +22,32 @@ _PROCEDURE, _ASIDE = 0.12, 0.08  # of a speech; the rest is its main theme
 
 @dataclass
 class Simulation:
+    """A simulated parliament's tables, and the truth that was planted in them. `simulate` makes one.
+
+    Attributes
+    ----------
+    speeches : pandas.DataFrame
+        A row for each speech, in order of date: `speech_id`, `date`, `speaker`, `party`, `debate`, its main `theme`,
+        its number of `sentences` and, if it was asked for, its `text`.
+    weights : pandas.DataFrame of shape (n_speeches, n_themes)
+        The chance that a sentence of the speech is on each theme. The rows are those of `speeches`, and sum to one.
+    roster : pandas.DataFrame
+        `name`, `party`, `start` and `end`, which is None while a spell lasts. Member 1 changes party, so has two rows.
+    terms : pandas.DataFrame
+        `term`, `start` and `end` of the two terms.
+    events : pandas.DataFrame
+        `date` and `label` of a flood and an election.
+
+    Examples
+    --------
+    >>> from hemicycle.demo.simulation import simulate
+    >>> parliament = simulate(members=8, speeches_a_day=2, text=False)
+    >>> parliament.weights.shape
+    (288, 13)
+    >>> parliament.roster.query("name == 'Member 1'")["party"].tolist()
+    ['Northern Party', 'Southern Party']
+    """
+
     speeches: pd.DataFrame  # with each one's planted `theme`
     weights: pd.DataFrame  # each speech's planted weights on the themes
     roster: pd.DataFrame
@@ -37,9 +63,41 @@ def simulate(
     changes: bool = True,
     text: bool = True,
 ) -> Simulation:
-    """`homophily` is how many times likelier a member is to speak on their party's themes; 1 plants none.
+    """Simulate a parliament of four parties, from 2020 to 2023, whose themes are known.
 
-    Without `changes` there is no shock, split or birth. Without `text`, there is only the truth, which is quicker.
+    It sits on three days of each month, 144 in all. Each speech mixes a main theme with some procedure and an aside.
+
+    Parameters
+    ----------
+    seed : int, default=1
+        The same seed and arguments give the same parliament.
+    members : int, default=48
+        The number of members, who are dealt to the parties in turn.
+    speeches_a_day : int, default=28
+        The number of speeches at each sitting.
+    homophily : float, default=5.0
+        How many times likelier a member is to speak on their party's themes. 1 plants none.
+    changes : bool, default=True
+        Whether to plant a shock (floods, in 2022-Q3), a split (nuclear power from renewables, in 2021-Q2) and a birth
+        (privacy, in 2022-Q1).
+    text : bool, default=True
+        Whether to write the speeches. Without them there is only the truth, which is the same, and quicker to make.
+
+    Returns
+    -------
+    simulation : Simulation
+        The speeches, their planted weights, the roster, the terms and the events.
+
+    Examples
+    --------
+    >>> from hemicycle.demo.simulation import simulate
+    >>> speeches = simulate(members=8, speeches_a_day=2).speeches
+    >>> len(speeches)
+    288
+    >>> speeches.columns.tolist()
+    ['speech_id', 'date', 'speaker', 'party', 'debate', 'theme', 'sentences', 'text']
+    >>> speeches.query("theme == 'privacy'")["date"].min().year
+    2022
     """
     random = np.random.default_rng(seed)
     parties = np.arange(members) % len(PARTIES)

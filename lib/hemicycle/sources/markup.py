@@ -18,7 +18,35 @@ _HTML = etree.HTMLParser(collect_ids=False, **_SETTINGS)
 
 
 def parse_xml(data: bytes) -> Element:
-    """Entities other than XML's own five are neither expanded nor fetched: each reads as a space."""
+    """Parse an XML file, fetching nothing that it refers to.
+
+    Comments and processing instructions are dropped. Entities that a document type declares are neither expanded nor
+    fetched: each reads as a space. XML's own five, such as `&amp;`, and numbered characters are read as usual.
+
+    Parameters
+    ----------
+    data : bytes
+        The whole file. Its encoding is detected.
+
+    Returns
+    -------
+    root : lxml.etree._Element
+        The root element.
+
+    Raises
+    ------
+    HemicycleError
+        If the bytes are not text, or the XML is broken or nested over 256 deep.
+
+    Examples
+    --------
+    >>> from hemicycle.sources.markup import parse_xml
+    >>> root = parse_xml(b'<debate date="2019-01-30"><speech by="Ann Lee">Fish &amp; ships</speech></debate>')
+    >>> root.get("date")
+    '2019-01-30'
+    >>> [(each.get("by"), each.text) for each in root.iter("speech")]
+    [('Ann Lee', 'Fish & ships')]
+    """
     try:
         root = etree.fromstring(decode(data).lstrip().encode(), _XML)
     except etree.XMLSyntaxError as error:
@@ -50,6 +78,7 @@ def remove(root: Element, *tags: object) -> None:
 
 
 def raw_text(element: Element) -> str:
+    """All the text within an element and its descendants, with its white space as it stands."""
     if len(element) == 0:
         return element.text or ""
     return etree.tostring(element, method="text", encoding="unicode", with_tail=False)
@@ -62,8 +91,32 @@ def tidy(text: str) -> str:
 
 
 def text_of(element: Element | None) -> str:
+    """The text of an element and its descendants, on one line, with single spaces between words.
+
+    No space is added where a tag stood, so call it on each paragraph if the source has none between them.
+
+    Parameters
+    ----------
+    element : lxml.etree._Element or None
+        None is allowed, so that the result of `find` needs no check.
+
+    Returns
+    -------
+    text : str
+        Empty for None. What follows the element's closing tag is no part of it.
+
+    Examples
+    --------
+    >>> from hemicycle.sources.markup import parse_xml, text_of
+    >>> speech = parse_xml(b"<speech><p> I beg   to <i>move</i>. </p></speech>")
+    >>> text_of(speech.find("p"))
+    'I beg to move.'
+    >>> text_of(speech.find("heading"))
+    ''
+    """
     return "" if element is None else tidy(raw_text(element))
 
 
 def meta_of(page: Element) -> dict[str, str]:
+    """The content of each of a page's `meta` tags, by its name in lower case. Of two with one name, the later."""
     return {meta.get("name", "").lower(): meta.get("content", "") for meta in page.iter("meta")}

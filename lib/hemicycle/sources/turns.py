@@ -8,6 +8,8 @@ import pyarrow as pa
 
 
 class Role(StrEnum):
+    """The capacity in which a turn was taken, by which the `speeches` settings choose what is modelled."""
+
     MEMBER = "member"
     CHAIR = "chair"
     GUEST = "guest"  # not a member of the house: a commissioner, a visitor, or nobody in particular
@@ -16,7 +18,45 @@ class Role(StrEnum):
 
 @dataclass(slots=True)
 class Turn:
-    """One speaker's turn as the source gives it, less notes, votes and the speaker's label."""
+    """One speaker's turn as the source gives it, less notes, votes and the speaker's label.
+
+    Only `text` is required. A reader fills in what its format states: members, parties and copies are settled later.
+
+    Parameters
+    ----------
+    text : str or None
+        What was said, with a line for each paragraph.
+    speech_id : str, optional
+        The turn's id in the source.
+    date : datetime.date, optional
+        The day on which it was spoken.
+    speaker_id, speaker, party : str, optional
+        The speaker's id, name and party, as the source spells them.
+    role : Role, default=Role.MEMBER
+        Whether it is a member's speech, the chair's, a guest's or a written statement.
+    term, debate : str, optional
+        The parliamentary term, and the title of the debate.
+    language : str, optional
+        The code of the language that `text` is in.
+    sitting : str, optional
+        The unit of publication, by which copies are found.
+    version : str, default=""
+        Ranks the copies of a sitting within one delivery. It is compared as text, so pad numbers.
+    folder : str, optional
+        Its window, for a speech that is a text file.
+    interjection : bool, default=False
+        Whether the speech that it interrupts is to be joined up around it.
+
+    Examples
+    --------
+    >>> import datetime as dt
+    >>> from hemicycle.sources.turns import Role, Turn
+    >>> turn = Turn("I beg to move.", date=dt.date(2019, 1, 30), speaker="Ann Lee", party="Green")
+    >>> turn.role
+    <Role.MEMBER: 'member'>
+    >>> Turn("Order!", role=Role.CHAIR).speaker is None
+    True
+    """
 
     text: str | None  # None where a file only describes the turn of the same id in another file
     speech_id: str | None = None  # the source's own
@@ -75,7 +115,34 @@ SPELL_SCHEMA = pa.schema(
 
 @dataclass(slots=True)
 class Record:
-    """What one file holds: turns in the order spoken, a roster, or both."""
+    """What one file holds: turns in the order spoken, a roster, or both.
+
+    A format's `read` returns one. Every part is empty unless it is given.
+
+    Parameters
+    ----------
+    turns : list of Turn, optional
+        The file's turns, the chair's and interjections among them.
+    spells : list of Spell, optional
+        Who was in which party, and when. They apply to the turns of other files too.
+    parties : dict of str to str, optional
+        Names for the parties that spells give by id.
+    groups : list of str, optional
+        The ids that are parliamentary groups. A member who is in both a group and a party counts under the group.
+
+    Examples
+    --------
+    >>> from hemicycle.sources.turns import Record, Spell, Turn
+    >>> record = Record(
+    ...     turns=[Turn("I beg to move.", speaker_id="m1")],
+    ...     spells=[Spell("m1", "Ann Lee", "p1")],
+    ...     parties={"p1": "Green Party"},
+    ... )
+    >>> [turn.text for turn in record.turns]
+    ['I beg to move.']
+    >>> record.parties[record.spells[0].party]
+    'Green Party'
+    """
 
     turns: list[Turn] = field(default_factory=list)
     spells: list[Spell] = field(default_factory=list)
@@ -84,6 +151,7 @@ class Record:
 
 
 def to_table(rows: list[Turn] | list[Spell], schema: pa.Schema) -> pa.Table:
+    """A row for each turn or spell, with only the fields that `schema` names."""
     return pa.table({name: [getattr(row, name) for row in rows] for name in schema.names}, schema)
 
 

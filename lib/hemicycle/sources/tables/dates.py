@@ -20,7 +20,40 @@ _SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
 
 @lru_cache(maxsize=4096)
 def iso_date(text: str | None, last: bool = False) -> dt.date | None:
-    """`2019-01-30`, `2019-01` or `2019`: the first day of what it covers, or with `last` the last."""
+    """Read a date that starts with its year: a day, a month or a year alone.
+
+    Parameters
+    ----------
+    text : str or None
+        Such as `2019-01-30`, `20190130`, `2019-01` or `2019`. A slash, full stop or space may stand for the hyphen.
+        A time of day or a zone after the date is dropped.
+    last : bool, default=False
+        Whether a month or a year stands for its last day, as at the end of a spell, and not for its first.
+
+    Returns
+    -------
+    date : datetime.date or None
+        None if `text` is None or empty.
+
+    Raises
+    ------
+    ValueError
+        If `text` has another form, or there is no such day.
+
+    Examples
+    --------
+    >>> from hemicycle.sources.tables.dates import iso_date
+    >>> iso_date("2019-01-30T23:30:00-05:00")
+    datetime.date(2019, 1, 30)
+    >>> iso_date("2020-02")
+    datetime.date(2020, 2, 1)
+    >>> iso_date("2020-02", last=True)
+    datetime.date(2020, 2, 29)
+    >>> iso_date("30/01/2019")
+    Traceback (most recent call last):
+        ...
+    ValueError: '30/01/2019' is not a date
+    """
     if not text:
         return None
     parts = _COMPACT.fullmatch(text) or _YEAR_FIRST.fullmatch(text)
