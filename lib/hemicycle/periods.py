@@ -8,6 +8,7 @@ CALENDAR = ("month", "quarter", "year")
 
 
 def period_of(day: dt.date, length: str) -> str:
+    """The name of the `month` or `quarter` that holds the day. Any other `length` gives its year."""
     return {"month": f"{day.year}-{day.month:02d}", "quarter": f"{day.year}-Q{(day.month + 2) // 3}"}.get(
         length, str(day.year)
     )
@@ -24,6 +25,7 @@ def span_of(period: str) -> tuple[dt.date, dt.date] | None:
 
 
 def periods_between(first: dt.date, last: dt.date, length: str) -> list[str]:
+    """Every period in order, from the one that holds `first` to the one that holds `last`, both included."""
     months = range(first.year * 12 + first.month - 1, last.year * 12 + last.month)
     return list(dict.fromkeys(period_of(dt.date(month // 12, month % 12 + 1, 1), length) for month in months))
 

@@ -6,6 +6,10 @@ FORMULA = r"^('*\s*[=+\-@\t\r])"  # the same pattern to Python and to Arrow
 
 
 def as_text(cell: str) -> str:
+    """Puts an apostrophe before a cell that starts with `=`, `+`, `-`, `@`, a tab or a carriage return.
+
+    Leading apostrophes and spaces are looked past, so that `as_typed` can always give the cell back.
+    """
     return re.sub(FORMULA, r"'\1", cell)
 
 

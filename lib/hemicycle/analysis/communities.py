@@ -11,6 +11,7 @@ def adjacency_of(nodes: int, edges: np.ndarray) -> sparse.csr_matrix:
 
 
 def modularity(adjacency: sparse.csr_matrix, labels: np.ndarray) -> float:
+    """Newman's weighted modularity of the partition that `labels` gives each node. NaN if there are no edges."""
     total = adjacency.sum()
     if not total:
         return float("nan")

@@ -8,6 +8,10 @@ _STEM = 5  # letters of a lemma that its inflected forms mostly keep
 
 
 def word_pattern(words: Sequence[str]) -> re.Pattern[str]:
+    """Finds the words, inflected or not, in lower-case text by how they start. With no words it matches nothing.
+
+    A word loses its last two letters but keeps at least five, and a phrase is known by its first word.
+    """
     stems = [word.partition("_")[0][: max(_STEM, len(word) - 2)] for word in words]
     return re.compile(rf"\b(?:{'|'.join(map(re.escape, stems)) or '(?!)'})")
 

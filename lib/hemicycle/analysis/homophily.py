@@ -10,6 +10,12 @@ _AT_ONCE = 4_000_000  # entries of the matrix of shuffled parties
 
 
 class Homophily(NamedTuple):
+    """The assortativity by party, and what chance would give.
+
+    `null_mean` and `null_sd` are over random rewirings that keep each member's degree. `p_value` is one-sided, from
+    shuffling the parties among the members.
+    """
+
     homophily: float = np.nan
     null_mean: float = np.nan
     null_sd: float = np.nan

@@ -14,6 +14,8 @@ MOST_TOPICS = 30  # the paper's K. Beyond it, 2/K would link each member to so m
 
 @dataclass
 class Interests:
+    """One model's member–topic graph in one term. A link is a share of a member's words of at least `threshold`."""
+
     model: str
     term: str
     members: pd.DataFrame  # in order of id, so that the order of the input cannot matter

@@ -16,6 +16,8 @@ WORD2VEC = {"alpha": 0.075, "sample": 2e-4, "negative": 3, "min_count": 2, "work
 
 
 class WordVectors:
+    """A vector for each word, (words, dimensions), scaled to unit length so that a dot product is a cosine."""
+
     def __init__(self, words: Sequence[str], vectors: np.ndarray) -> None:
         self.numbers = {word: number for number, word in enumerate(words)}
         lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
@@ -23,6 +25,7 @@ class WordVectors:
 
     @classmethod
     def of_table(cls, table: pa.Table) -> "WordVectors":
+        """From the columns `word` and `vector`, a list of fixed size."""
         values = table["vector"].combine_chunks().flatten().to_numpy()
         return cls(table["word"].to_pylist(), values.reshape(len(table), table["vector"].type.list_size))
 

@@ -70,6 +70,8 @@ def _is_floats(array: Any) -> bool:
 
 @intrinsic
 def load(_: Any, array: Any, index: Any) -> Any:
+    """The 16 values of a float32 array from the flat `index` on."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.load(_address(context, builder, signature.args[0], *arguments), align=4, typ=_VECTOR)
 
@@ -78,6 +80,8 @@ def load(_: Any, array: Any, index: Any) -> Any:
 
 @intrinsic
 def store(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """Write the 16 lanes into a float32 array from the flat `index` on."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         builder.store(arguments[2], _address(context, builder, signature.args[0], *arguments[:2]), align=4)
 
@@ -146,6 +150,8 @@ def running_sum(_: Any, value: Any) -> Any:
 
 @intrinsic
 def last(_: Any, value: Any) -> Any:
+    """The number in the last lane. Of a `running_sum`, that is the total."""
+
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
         return builder.extract_element(arguments[0], _INDEX(LANES - 1))
 

@@ -9,6 +9,7 @@ from hemicycle.models.nmf import solver as nmf
 
 
 def compile_kernels() -> None:
+    """Run NMF, LDA and the measuring pass once on a tiny matrix, which leaves their kernels in Numba's cache."""
     counts = sparse.csr_array(np.arange(12.0).reshape(3, 4))
     nmf.weights(counts, next(nmf.fit_each_k(counts, [2], seed=0)).H)
     sampler = lda.sampler_of(counts, 2, seed=0)

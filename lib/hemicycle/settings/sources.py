@@ -22,11 +22,15 @@ class Columns(Section):
 
 
 class Input(Section):
+    """The files' format, and whether day or month comes first in their dates. None leaves it to the content."""
+
     format: str | None = None
     date_order: Literal["dmy", "mdy"] | None = None
 
 
 class Parties(Section):
+    """`aliases` maps a spelling of a party to the name under which it is counted and shown."""
+
     aliases: dict[str, str] = {}
 
 

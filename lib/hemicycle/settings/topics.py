@@ -36,6 +36,8 @@ def _language(code: str) -> str:
 
 
 class Text(Section):
+    """How speeches become words, and how long a speech and how common a word must be to be modelled."""
+
     language: Annotated[str, AfterValidator(_language)] | None = None
     min_words: NonNegativeInt | None = None
     min_df: PositiveInt | None = None
@@ -54,6 +56,8 @@ class SparkNlp(Section):
 
 
 class Windows(Section):
+    """The first layer: how the record is cut into windows, the range of k in each, and the fewest speeches for one."""
+
     length: WindowLength | None = None
     k: KRange | None = None
     min_speeches: int = Field(default=10, ge=2)
@@ -68,12 +72,16 @@ class Vectors(Section):
 
 
 class Dynamic(Section):
+    """The second layer: its range of k, the words it takes of each window topic, and how speeches are scored on it."""
+
     k: KRange | None = None
     top_words: PositiveInt = Field(default=20, le=50)
     scoring: Literal["measured", "chained"] = "measured"
 
 
 class Lda(Section):
+    """The LDA model: its number of topics, what counts as a document, what fits it, and when sampling stops."""
+
     k: int | None = Field(default=None, ge=2, le=MAX_TOPICS)
     documents: Literal["speeches", "member-years"] = "speeches"
     engine: Literal["gibbs", "mllib"] = "gibbs"

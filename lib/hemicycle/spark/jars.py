@@ -46,6 +46,7 @@ def find_jars(library: str) -> list[Path]:
 
 
 def require_java() -> None:
+    """Raises HemicycleError unless `java` is in JAVA_HOME or, if that is unset, on the PATH. Any version passes."""
     home = os.environ.get("JAVA_HOME")
     if not shutil.which("java", path=f"{home}/bin" if home else None):
         raise HemicycleError("Spark needs Java 17 or 21, and none was found. Install one, or set JAVA_HOME to it.")

@@ -56,10 +56,12 @@ class Stream:
         return used
 
     def as_lists(self) -> pa.Array:
+        """A list of word ids for each speech, in Arrow. The vocabulary is not in it."""
         return pa.LargeListArray.from_arrays(self.offsets, self.ids)
 
     @classmethod
     def of_lists(cls, words: list[str], lists: pa.Array) -> "Stream":
+        """Undoes `as_lists`, given the vocabulary. `lists` may be a slice of a longer array."""
         offsets = lists.offsets.to_numpy().astype(np.int64)
         return cls(words, lists.flatten().to_numpy(), offsets - offsets[0])
 
@@ -76,6 +78,7 @@ def joined(streams: Sequence[Stream]) -> Stream:
 
 
 def without_notes(texts: pa.Array) -> pa.Array:
+    """Each text with a space for every transcriber's note in brackets, such as `(Applause)`. A null becomes empty."""
     return pc.replace_substring_regex(pc.fill_null(texts, ""), _NOTE, " ")
 
 

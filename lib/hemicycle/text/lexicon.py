@@ -22,6 +22,7 @@ _LONGEST_WORD = 60
 
 
 def plain(word: str) -> str:
+    """The word in lower case and NFC, with its accents. Turkish `İ` becomes a simple `i`."""
     return word.lower() if word.isascii() else unicodedata.normalize("NFC", word.lower().replace("i̇", "i"))
 
 

@@ -19,6 +19,7 @@ def _lines(name: str) -> list[list[str]]:
 
 @cache
 def stop_words(language: str) -> frozenset[str]:
+    """Hemicycle's own list for English, Icelandic, Māori and Maltese, and stopwords-iso's for the other codes."""
     if language in _OWN:
         return frozenset(word for line in _lines(language) for word in line)
     return frozenset(stopwordsiso.stopwords(language))

@@ -38,6 +38,7 @@ def tfidf(tokens: Stream, min_df: int) -> tuple[sparse.csr_array, list[str]]:
 
 
 def unit_rows(X: sparse.csr_array) -> sparse.csr_array:
+    """Each row scaled to a Euclidean length of one. A row of zeros stays as it is."""
     lengths = np.sqrt(X.power(2).sum(axis=1))
     data = X.data / np.repeat(np.where(lengths > 0, lengths, 1), np.diff(X.indptr))
     return sparse.csr_array((data, X.indices, X.indptr), X.shape)

@@ -39,6 +39,8 @@ class Part(NamedTuple):
 
 @dataclass
 class Model:
+    """A fitted LDA: each topic's tokens of each word, and the priors on topics (`alpha`) and on words (`beta`)."""
+
     word_counts: np.ndarray  # (k, words)
     alpha: np.ndarray  # (k,)
     beta: float
@@ -97,6 +99,7 @@ class Sampler:
             array[:] = kept
 
     def sweep(self, times: int = 1) -> None:
+        """Draw a new topic for every token, `times` over, one diagonal of the grid after another."""
         alpha, cores = padded_rows(self.alpha), min(self.cores, self.bands)
 
         def sample(cells: list[int]) -> np.ndarray:

@@ -103,12 +103,15 @@ class _Factor:
         self.extrapolate(0.0)
 
     def update(self, X: sparse.csr_array, other: "_Factor", sweeps: int) -> float:
+        """Run `sweeps` sweeps of HALS with `other` held fixed, and return the squared error less ||X||²."""
         return hals.update(X.indptr, X.indices, X.data, other.panels, other.gram, self.blocks, sweeps, self.tile)
 
     def extrapolate(self, step: float) -> None:
+        """Move on by `step` times the last change, and refresh what the other factor's update reads."""
         hals.extrapolate(self.blocks, self.previous, step, self.panels, self.gram, self.sums)
 
     def values(self) -> np.ndarray:
+        """The factor as a plain array without padding, (rows, k)."""
         return self.blocks[:, : self.k].transpose(1, 0, 2).reshape(self.k, -1)[:, : self.rows].T
 
 

@@ -48,6 +48,7 @@ def party_legend() -> alt.Color:
 
 
 def party_colour(data: FigureData) -> alt.Color:
+    """Colours the field `party` as in every other figure of the study, with no legend."""
     scale = alt.Scale(domain=list(data.colours), range=list(data.colours.values()))
     return alt.Color("party:N", scale=scale, legend=None)
 
@@ -58,4 +59,5 @@ def listed(field: str) -> alt.Y:
 
 
 def percent(field: str, title: str | None = None) -> alt.Tooltip:
+    """A tooltip that shows a share from 0 to 1 as a percentage, to one decimal place."""
     return alt.Tooltip(f"{field}:Q", format=".1%", title=title or field)

@@ -15,6 +15,8 @@ _TIMEOUT = 60
 
 
 class Client(requests.Session):
+    """A session whose `open` and `read` space their requests. It retries a failed connection or a busy server."""
+
     def __init__(self) -> None:
         super().__init__()
         self.headers["User-Agent"] = f"hemicycle/{version('hemicycle')} (research on parliamentary records)"
@@ -50,6 +52,7 @@ class Client(requests.Session):
 
 
 def refusal(url: str, got: str) -> HemicycleError:
+    """The error to raise when a server sends something other than the record. `got` says what, such as `HTTP 403`."""
     return HemicycleError(
         f"{url} gave {got} in place of the record: an error page or a check for bots. It was not saved. "
         "Try later, or download the files in a browser."

@@ -21,6 +21,7 @@ _DAMAGE = (tarfile.TarError, zipfile.BadZipFile, lzma.LZMAError, zlib.error, EOF
 
 
 def is_archive(name: str) -> bool:
+    """Whether the name ends as a zip or tar file's does, in any case. A lone `.gz`, `.bz2` or `.xz` is no archive."""
     return name.lower().endswith(_SUFFIXES)
 
 

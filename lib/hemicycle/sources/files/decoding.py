@@ -6,6 +6,7 @@ from hemicycle.errors import HemicycleError
 
 
 def decode(data: bytes) -> str:
+    """Text in the encoding detected from all the bytes, or else UTF-8. Raises HemicycleError if they do not fit it."""
     encoding = chardet.detect(data, max_bytes=max(len(data), 1))["encoding"]
     try:
         return data.decode(encoding or "utf-8")

@@ -20,6 +20,8 @@ HEAD_BYTES = 16_384
 
 
 class Reader(Protocol):
+    """What a format's module provides. `NAME` is the format's name for `--format` and `input.format`."""
+
     NAME: str
 
     def recognises(self, head: str) -> bool:

@@ -14,6 +14,7 @@ _INTERJECTION_WORDS = 25  # the format does not mark them, so a turn this short 
 
 
 def recognises(head: str) -> bool:
+    """Whether an `akomaNtoso` element opens, under any prefix."""
     return bool(re.search(r"<(\w+:)?akomaNtoso\b", head))
 
 
@@ -25,6 +26,10 @@ def person_of(href: str) -> str:
 
 
 def read(data: bytes, name: str) -> Record:
+    """A turn for each speech, question and answer. A short one between two of one speaker's is an interjection.
+
+    Raises HemicycleError if no FRBRWork gives the sitting's date and address.
+    """
     root = parse_xml(data)
     remove(root, "{*}remark", "{*}recordedTime", "{*}authorialNote")
     work, day = root.find(".//{*}FRBRWork/{*}FRBRuri"), root.find(".//{*}FRBRWork/{*}FRBRdate")

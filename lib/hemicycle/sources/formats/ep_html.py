@@ -15,10 +15,15 @@ _PHOTO = re.compile(r"mepphoto/0*([1-9]\d*)\.")
 
 
 def recognises(head: str) -> bool:
+    """Whether the page has the Parliament's `sipade-type` mark, or the address of a verbatim report."""
     return "sipade-type" in head or ("<html" in head.lower() and "/doceo/document/CRE-" in head)
 
 
 def read(data: bytes, name: str) -> Record:
+    """The turns of one agenda item, dated by the page's canonical link or else by the file's name.
+
+    Raises HemicycleError if neither names the sitting.
+    """
     page = parse_html(data)
     links = [link.get("href", "") for link in page.iter("link") if link.get("rel") == "canonical"]
     address = _PAGE.search(" ".join([*links, name]))

@@ -47,6 +47,7 @@ _NOTE = re.compile(r"\((?:[^()]|\([^()]*\))*\)[\s.]*(?:\(\d\))?")
 
 
 def term_of(date: dt.date) -> str:
+    """The number of the parliamentary term on that day: `1` from 17 July 1979, and `0` before it."""
     return str(bisect.bisect_right(_TERM_STARTS, date))
 
 

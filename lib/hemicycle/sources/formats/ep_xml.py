@@ -10,10 +10,12 @@ NAME = "ep-xml"
 
 
 def recognises(head: str) -> bool:
+    """Whether a `DEBATS` element opens."""
     return "<DEBATS" in head
 
 
 def read(data: bytes, name: str) -> Record:
+    """A turn for each intervention that has a speaker, with its chapter's English title as the debate."""
     root = parse_xml(data)
     remove(root, "BRK")
     for styled in root.xpath("//PARA/EMPHAS[@NAME='I'][contains(., '(')]"):

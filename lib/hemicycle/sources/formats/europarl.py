@@ -16,10 +16,12 @@ _LONGEST_NAME = 90  # past it, NAME holds the title of a report that was voted o
 
 
 def recognises(head: str) -> bool:
+    """Whether the file starts with a `CHAPTER` or `SPEAKER` tag."""
     return bool(re.match(r"\s*<(CHAPTER|SPEAKER) ID=", head))
 
 
 def read(data: bytes, name: str) -> Record:
+    """A turn for each speaker's tag. Raises HemicycleError unless `name` has the date, as `ep-00-01-17.txt` does."""
     sitting = re.search(r"ep-(\d\d-\d\d-\d\d)[-\d]*", name.rpartition("/")[2])
     if not sitting:
         raise HemicycleError("a Europarl file's date is in its name, as in ep-00-01-17.txt, and this has none")

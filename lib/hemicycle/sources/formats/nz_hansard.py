@@ -20,10 +20,16 @@ _OFFICE = re.compile(
 
 
 def recognises(head: str) -> bool:
+    """Whether the page has the New Zealand government's `NZGLS` metadata."""
     return "NZGLS." in head
 
 
 def read(data: bytes, name: str) -> Record:
+    """A turn for each labelled paragraph and those that go on from it, up to a heading or a vote.
+
+    Each oral question is a `sitting` of its own, so that its two published copies count once. Raises HemicycleError if
+    the page has no Hansard identifier or no text.
+    """
     page = parse_html(data)
     meta = meta_of(page)
     # DC.Date is the day on which the sitting began, which under urgency is not the day of the speech.

@@ -11,10 +11,12 @@ NAME = "oireachtas-roster"
 
 
 def recognises(head: str) -> bool:
+    """Whether it is a JSON list with the keys `party` and `member`, and a member's address."""
     return head.lstrip().startswith("[") and '"party"' in head and '"member"' in head and '"/member/' in head
 
 
 def read(data: bytes, name: str) -> Record:
+    """A spell for each row, under the id that the debates give the member. The file has no members' names."""
     spells = []
     for row in json.loads(decode(data)):
         party = (row.get("party") or "").replace("_", " ") or None

@@ -14,6 +14,7 @@ _GROUP = "parliamentaryGroup"
 
 
 def recognises(head: str) -> bool:
+    """Whether it is a TEI document, corpus, or list of persons or organisations, be it ParlaMint's or not."""
     return "www.tei-c.org/ns/1.0" in head and bool(re.search(r"<(TEI|teiCorpus|listPerson|listOrg)\b", head))
 
 
@@ -23,6 +24,7 @@ def sitting_of(identifier: str) -> str:
 
 
 def read(data: bytes, name: str) -> Record:
+    """Whichever the file holds: parties and groups, persons' spells in them, and a turn for each utterance."""
     root = parse_xml(data)
     record = Record()
     for org in root.iter(_TEI + "org"):

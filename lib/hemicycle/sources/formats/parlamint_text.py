@@ -28,6 +28,7 @@ _ROLES = {"Chairperson": Role.CHAIR, "Guest": Role.GUEST}
 
 
 def recognises(head: str) -> bool:
+    """Whether it starts with a ParlaMint id and a tab, or with the header of a `-meta.tsv` file."""
     return bool(re.match(r"ParlaMint-\S+\t", head)) or _is_meta(head)
 
 
@@ -37,6 +38,7 @@ def _is_meta(head: str) -> bool:
 
 
 def read(data: bytes, name: str) -> Record:
+    """From a text file, turns with ids and words, less `[[notes]]`. From a meta file, turns whose `text` is None."""
     text = decode(data)
     if not _is_meta(text):
         lines = [line.partition("\t") for line in text.split("\n") if line.strip()]

@@ -13,10 +13,15 @@ _ID = re.compile(r"uk\.org\.publicwhip/(.*?)(\d{4}-\d\d-\d\d)([a-z]*)")
 
 
 def recognises(head: str) -> bool:
+    """Whether it has a `publicwhip` element or document type."""
     return "<publicwhip" in head or "<!DOCTYPE publicwhip" in head
 
 
 def read(data: bytes, name: str) -> Record:
+    """A turn for each speech that has a speaker, less the paragraphs in italics.
+
+    The date, sitting and version come from the speech's id. Raises HemicycleError if that has no date.
+    """
     turns = []
     major = minor = ""
     for element in parse_xml(data).iter("major-heading", "minor-heading", "speech"):

@@ -13,10 +13,12 @@ NAME = "parlparse-people"
 
 
 def recognises(head: str) -> bool:
+    """Whether it is a JSON object whose first key is one of the roster's four lists."""
     return bool(re.match(r'\s*\{\s*"(memberships|organizations|persons|posts)"', head))
 
 
 def read(data: bytes, name: str) -> Record:
+    """Two spells for each membership: one under the person's id, and one under the membership's own if it has one."""
     people = json.loads(decode(data))
     names = {person["id"]: _name(person) for person in people.get("persons", [])}
     parties = {org["id"]: org["name"] for org in people.get("organizations", []) if "name" in org}

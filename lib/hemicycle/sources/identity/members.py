@@ -51,6 +51,7 @@ class Members:
 
 
 def id_of_name(words: Words) -> str:
+    """The id of a speaker whom no source numbers, from their `name_words`: `stephen-kinnock`."""
     return "-".join(words)
 
 

@@ -29,6 +29,7 @@ def is_chair(label: str) -> bool:
 
 @lru_cache(maxsize=2**14)
 def without_titles(name: str) -> str:
+    """The name in single spaces, less the titles before it: `Rt Hon Dr Ann Lee` is `Ann Lee`."""
     return _TITLE.sub("", " ".join(name.split()))
 
 

@@ -22,6 +22,7 @@ class Label(NamedTuple):
 
 
 def covers(spell: Spell, date: dt.date | None) -> bool:
+    """Whether the day lies within the spell, both ends included. Every spell covers an unknown date."""
     return date is None or (spell.start or dt.date.min) <= date <= (spell.end or dt.date.max)
 
 
@@ -89,6 +90,7 @@ class LabelHistory:
             days.sort()
 
     def nearest(self, speaker_id: str, date: dt.date | None, term: str | None) -> str | None:
+        """The party last named for the member in the term by that day, or else the first after it. None if none is."""
         days = self.seen.get((speaker_id, term))
         if not days:
             return None

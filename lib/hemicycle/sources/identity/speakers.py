@@ -35,6 +35,7 @@ class Doubts:
     turns: Counter[tuple[str, str, str]] = field(default_factory=Counter)
 
     def rows(self) -> list[dict[str, Any]]:
+        """A dict for each doubt, with `kind`, `subject`, `detail` and `turns`, sorted by the first three."""
         return [
             {"kind": kind, "subject": subject, "detail": detail, "turns": count}
             for (kind, subject, detail), count in sorted(self.turns.items())
@@ -88,6 +89,7 @@ class _House:
                 own[:] = [replace(spell, party=self.parties.get(spell.party or "")) for spell in own]
 
     def resolve(self, turn: Appearance) -> tuple[str | None, str | None, str | None, str]:
+        """The turn's speaker_id, speaker, party and role. What is uncertain about them is added to `doubts`."""
         speaker_id = self.ids[turn]
         label = self.parties.get(turn.party or "")
         if speaker_id is None:

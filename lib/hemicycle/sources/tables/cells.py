@@ -29,6 +29,11 @@ Rows = Iterator[tuple[int, Sequence[Any]]]
 
 
 def read_cells(data: bytes, name: str, layout: Layout) -> Iterator[pa.Table]:
+    """Batches from Parquet, a spreadsheet, .rds, JSON or delimited text. Only .rds is told by `name`, not content.
+
+    Raises NoHeaderError if the file is no table of this layout, and HemicycleError if it is damaged. Either may come
+    only as the batches are read.
+    """
     if data.startswith(PARQUET):
         return read_parquet(io.BytesIO(data), layout)
     check_unpacked_size(data)
@@ -43,6 +48,7 @@ def read_cells(data: bytes, name: str, layout: Layout) -> Iterator[pa.Table]:
 
 
 def read_parquet(file: IO[bytes], layout: Layout) -> Iterator[pa.Table]:
+    """Batches of just the layout's columns, without reading the file whole. Raises HemicycleError if it is damaged."""
     try:
         parquet = pq.ParquetFile(file)
         header = parquet.schema_arrow.names

@@ -24,6 +24,7 @@ class Layout:
     setting: str | None = None  # the section in which the user can name columns
 
     def match(self, header: Sequence[str]) -> dict[str, int]:
+        """The place in `header` of each field that is there. The user's choices go first, then the usual names."""
         plain = [_plain(cell) for cell in header]
         found = {name: plain.index(_plain(cell)) for name, cell in self.chosen.items() if _plain(cell) in plain}
         for name, usual in self.names.items():
@@ -38,6 +39,7 @@ class Layout:
         return len(self.match([cell[:100] if isinstance(cell, str) else "" for cell in cells]))
 
     def missing(self, found: Mapping[str, int]) -> list[str]:
+        """The entries of `required` that no field in `found` meets."""
         return [each for each in self.required if not any(name in found for name in each.split(" or "))]
 
     def columns(self, header: Sequence[str]) -> dict[str, int]:

@@ -30,6 +30,8 @@ EVENTS = Layout({"date": "date day when start", "label": "label event name title
 
 
 class Term(NamedTuple):
+    """A parliamentary term, from `start` to `end` inclusive. One given without an end has `date.max`."""
+
     name: str
     start: dt.date
     end: dt.date
@@ -55,6 +57,7 @@ def other_cells(row: dict[str, Any]) -> dict[str, str | None]:
 
 
 def read_roster(data: bytes, name: str, date_order: str | None) -> list[Spell]:
+    """A spell for each row. Given name and surname stand in for a full name, and other columns become `attributes`."""
     return [
         Spell(
             row["speaker_id"],
@@ -75,6 +78,7 @@ def read_terms(data: bytes, name: str, date_order: str | None) -> list[Term]:
 
 
 def read_events(data: bytes, name: str, date_order: str | None) -> list[tuple[dt.date, str]]:
+    """Each event's date and label, in order of date. Raises HemicycleError if a row lacks either."""
     rows = _complete(read_rows(data, name, EVENTS, date_order), EVENTS)
     return sorted((row["date"], row["label"]) for row in rows)
 

@@ -37,10 +37,12 @@ _ROLES = {
 
 
 def speech_layout(columns: Columns) -> Layout:
+    """The layout of a table of speeches, with the columns that the user named. Only the text is required."""
     return Layout(_NAMES, ["text"], columns.model_dump(exclude_none=True), setting="columns")
 
 
 def as_turns(batches: Iterable[pa.Table], date_order: str | None) -> Iterator[pa.Table]:
+    """Each batch of cells in TURN_SCHEMA, with its dates and roles read. A field that has no column is null."""
     dates = DateReader(date_order)
     for cells in batches:
         columns = {name: cells[name] for name in cells.column_names}
@@ -55,6 +57,7 @@ def as_turns(batches: Iterable[pa.Table], date_order: str | None) -> Iterator[pa
 
 
 def is_yes(cell: str) -> bool:
+    """Whether a flag's cell reads as true: `true`, `yes`, `1`, `x` and the like, in any case."""
     return cell.casefold() in _YES
 
 
