@@ -5,21 +5,58 @@ from pathlib import Path
 
 import hemicycle
 import hypothesis
+import in_process
 import pytest
 from hemicycle.demo.simulation import simulate
 from hemicycle.demo.study import run_simulation
+from hemicycle.pipeline.runner import Runner
+from hemicycle.spark.executor import Executor
 from small import QUICK
 
 hypothesis.settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 hypothesis.settings.load_profile("seeded")
+in_process.install()
 
 
 @pytest.fixture(scope="session")
-def spark():
-    """Started once. Every run inside a test shares it."""
+def spark_session():
+    """Started once."""
     libraries = ["graphframes", *["sparknlp"] * bool(find_spec("sparknlp"))]
     with hemicycle.spark_session("local[2]", libraries=libraries) as session:
         yield session
+
+
+@pytest.fixture
+def spark(spark_session):
+    """Every run inside the test goes through Spark, and shares its session."""
+    with in_process.on_spark():
+        yield spark_session
+
+
+@pytest.fixture
+def jobs(monkeypatch):
+    """The kinds of task that were handed out."""
+    kinds = []
+
+    def counted(executor, label, function, tasks, costs):
+        kinds.extend(task.folder.split("/")[1] for task in tasks)
+        return in_process.map_here(executor, label, function, tasks, costs)
+
+    monkeypatch.setattr(Executor, "map", counted)
+    return kinds
+
+
+@pytest.fixture
+def built(monkeypatch):
+    """The names of the stages that were built."""
+    names, build = [], Runner._build
+
+    def counted(runner, stage, *arguments):
+        names.append(stage.name)
+        return build(runner, stage, *arguments)
+
+    monkeypatch.setattr(Runner, "_build", counted)
+    return names
 
 
 @pytest.fixture(scope="session")
@@ -28,9 +65,10 @@ def simulation():
 
 
 @pytest.fixture(scope="session")
-def demo(spark, simulation, tmp_path_factory):
-    """The demo's study. A test that changes a study takes `copy` instead."""
-    return run_simulation(simulation, tmp_path_factory.mktemp("demo") / "study", quiet=True)
+def demo(spark_session, simulation, tmp_path_factory):
+    """The demo's study, made on Spark. A test that changes a study takes `copy` instead."""
+    with in_process.on_spark():
+        return run_simulation(simulation, tmp_path_factory.mktemp("demo") / "study", quiet=True)
 
 
 @pytest.fixture
@@ -45,7 +83,7 @@ def speeches():
 
 
 @pytest.fixture
-def run(spark, tmp_path):
+def run(tmp_path):
     """`hemicycle.run` with quick settings, into a new study unless one is named."""
 
     def run(inputs, out="study", settings=None, **options):

@@ -20,6 +20,14 @@ QUICK = {
     "networks.permutations": 50,
     "networks.seeds": 3,
 }
+TINY = QUICK | {
+    "windows.k": 4,
+    "dynamic.k": 5,
+    "lda.k": 4,
+    "lda.max_sweeps": 10,
+    "vectors.dimensions": 8,
+    "vectors.epochs": 1,
+}
 
 
 def reading(data, name, date_order=None, **columns):
@@ -30,6 +38,14 @@ def reading(data, name, date_order=None, **columns):
 def turns(data, name, **options):
     found = reading(data, name, **options)
     return pa.concat_tables([to_table(found.record.turns, TURN_SCHEMA), *found.batches]).to_pylist()
+
+
+def edit_codebook(folder, **columns):
+    codebook = pd.read_csv(folder / "codebook.csv", dtype=str, index_col="topic_id")
+    for column, entries in columns.items():
+        for topic, value in entries.items():
+            codebook.loc[topic, column] = value
+    codebook.to_csv(folder / "codebook.csv")
 
 
 def topic_of(study, theme, model="nmf"):

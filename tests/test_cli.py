@@ -38,6 +38,8 @@ def cli(capfd):
         (["--set", "text.language=klingon"], "text.language"),
         (["--set", "seed"], "section.key=value"),
         (["--preset", "green"], "greene-cross"),
+        (["--set", "models=[nmf, bert]"], "The models are: lda, nmf."),
+        (["--set", "models=nmf", "--until", "lda"], "models leaves out lda"),
         (["--until", "end"], "networks"),
         (["--config", "absent.toml"], "absent.toml"),
         (["--format", "pdf"], "parlamint"),

@@ -3,7 +3,6 @@ import socket
 import subprocess
 import sys
 import time
-import zipfile
 from pathlib import Path
 
 import hemicycle
@@ -13,7 +12,6 @@ from hemicycle import HemicycleError
 from hemicycle.study.store.files import Store, Writer
 from hemicycle.study.store.lease import lease
 from hemicycle.study.store.manifest import Manifest, commit, latest_manifest
-from hemicycle.study.store.schemas import SCHEMAS
 from hemicycle.study.store.texts import read_texts, write_texts
 from hypothesis import given
 from hypothesis import strategies as st
@@ -24,12 +22,18 @@ def store(tmp_path):
     return Store(str(tmp_path))
 
 
-def test_a_half_written_manifest_was_never_a_commit(store):
-    commit(store, manifest := Manifest(label="whole"))
-    store.put("manifests/00000002.json", b'{"format": 1, "lab')
-    assert latest_manifest(store).label == "whole"
-    commit(store, manifest)
-    assert latest_manifest(store).number == 3
+def test_a_manifest_appears_whole_or_not_at_all(store, monkeypatch):
+    commit(store, Manifest(label="whole"))
+
+    def fill_the_disk(path, data):
+        with path.open("wb") as file:
+            file.write(data[:20])
+        raise OSError("No space left on device")
+
+    monkeypatch.setattr(Path, "write_bytes", fill_the_disk)
+    with pytest.raises(OSError, match="No space"):
+        commit(store, latest_manifest(store))
+    assert store.names_in("manifests") == ["00000001.json"]
 
 
 def test_a_writer_that_was_overtaken_cannot_commit(store):
@@ -39,7 +43,7 @@ def test_a_writer_that_was_overtaken_cannot_commit(store):
 
 
 def test_a_later_format_is_refused(store):
-    commit(store, Manifest(format=99))
+    store.put("manifests/00000001.json", b'{"format": 99}')
     with pytest.raises(HemicycleError, match="format 99"):
         latest_manifest(store)
 
@@ -81,18 +85,3 @@ def test_any_texts_are_read_back_in_the_order_asked(wanted):
         }
     )
     assert read_texts(out.store, pointers).to_pylist() == [f"{part}/{row}" for part, row in wanted]
-
-
-@pytest.mark.parametrize(
-    "archive", sorted((Path(__file__).parent / "studies").glob("*.zip")), ids=lambda path: path.stem
-)
-def test_a_study_of_each_released_format_opens_whole_and_takes_an_update(archive, spark, speeches, tmp_path):
-    zipfile.ZipFile(archive).extractall(tmp_path)
-    study = hemicycle.load(tmp_path)
-    rows = json.loads(archive.with_suffix(".json").read_text())
-    assert {name: len(study.table(name)) for name in rows} == rows
-    assert all(set(SCHEMAS[name].names) <= set(study.table(name)) for name in rows)
-    assert study.table("topics").set_index("topic_id")["label"]["D01"] == "A label from the codebook"
-    updated = hemicycle.update(tmp_path, speeches[-40:].drop(columns="speech_id"), quiet=True)
-    assert "A label from the codebook" in set(updated.table("topics")["label"])
-    assert len(updated.table("speeches")) == rows["speeches"] + 40

@@ -40,7 +40,7 @@ def test_the_format_samples_match_their_counts(formats):
         assert (len(turns), str(turns[0].date)) == (row.speech + row.question, row.date)
 
 
-def test_all_the_samples_are_read_together_and_each_sitting_counts_once(spark, shared, tmp_path):
+def test_all_the_samples_are_read_together_and_each_sitting_counts_once(shared, tmp_path):
     study = hemicycle.run(shared / "formats/samples.tar.xz", tmp_path, until="ingest", quiet=True)
     assert study.table("problems").query("kind == 'corrupt'")["subject"].tolist() == []
     replaced = {Path(name).name for name in study.table("speeches").query("excluded == 'duplicate'")["source"]}
@@ -48,7 +48,7 @@ def test_all_the_samples_are_read_together_and_each_sitting_counts_once(spark, s
     assert {"ParlaMint-BG_2014-10-29.ana.xml", "ParlaMint-GB_2017-09-07-commons.txt"} <= replaced
 
 
-def test_the_bbc_news_gives_its_five_themes(spark, shared, tmp_path):
+def test_the_bbc_news_gives_its_five_themes(shared, tmp_path):
     settings = {"windows.length": "folder", "windows.k": [4, 10], "dynamic.k": 5}
     study = hemicycle.run(
         shared / "corpora/bbc-news/sample.zip", tmp_path, settings=settings, until="dynamic", quiet=True
@@ -59,7 +59,7 @@ def test_the_bbc_news_gives_its_five_themes(spark, shared, tmp_path):
     assert pd.crosstab(classes, main["topic_id"]).idxmax(axis=1).nunique() == 5
 
 
-def test_austria_runs_from_its_archive_with_no_setting(spark, shared, tmp_path):
+def test_austria_runs_from_its_archive_with_no_setting(shared, tmp_path):
     study = hemicycle.run(next(shared.glob("corpora/austria/*.tar.xz")), tmp_path, quiet=True)
     speeches, counts = study.table("speeches"), pd.read_csv(shared / "corpora/austria/counts.csv", index_col="file")
     assert (
@@ -74,7 +74,7 @@ def test_austria_runs_from_its_archive_with_no_setting(spark, shared, tmp_path):
     assert set(study.table("networks")["term"]) == {"26", "27"}
 
 
-def test_new_zealands_pages_agree_with_its_table(spark, shared, tmp_path):
+def test_new_zealands_pages_agree_with_its_table(shared, tmp_path):
     folder = shared / "corpora/new-zealand"
     study = hemicycle.run(
         folder / "hansard-49th.tar.xz", tmp_path, roster=folder / "roster.csv", until="ingest", quiet=True

@@ -29,7 +29,7 @@ def test_windows_are_calendar_periods_with_gaps_and_a_partial_last_one(run, spee
     windows = study.table("windows").set_index("window")
     assert windows["speeches"].to_dict() == {"2021-03": 60, "2021-04": 60, "2021-07": 60}
     assert windows["partial"].tolist() == [True, False, True]
-    assert study.stages["text"].facts["excluded"] == {"small_window": 3}
+    assert study.text.excluded == {"small_window": 3}
     assert set(study.table("trends")["period"]) == set(windows.index)
 
 

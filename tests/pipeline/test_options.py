@@ -6,10 +6,10 @@ import hemicycle
 import pandas as pd
 import pytest
 from hemicycle.demo.themes import THEMES
-from small import topic_of
+from small import assert_same_tables, topic_of
 
 
-def test_mllib_gives_the_same_schemas_and_finds_themes(run, speeches, demo):
+def test_mllib_gives_the_same_schemas_and_finds_themes(run, speeches, demo, spark):
     study = run(speeches, settings={"lda.engine": "mllib", "lda.max_sweeps": 15}, until="lda")
     assert all(
         study.arrow(name).schema == demo.arrow(name).schema for name in ("topics", "topic_words", "speech_topics")
@@ -18,13 +18,13 @@ def test_mllib_gives_the_same_schemas_and_finds_themes(run, speeches, demo):
     assert sum(pure) >= 6
 
 
-def test_curran_fits_member_years_and_still_scores_each_speech(run, speeches):
+def test_curran_fits_member_years_and_still_scores_each_speech(run, speeches, spark):
     study = run(
         speeches, preset="curran", settings={"networks.min_words": 0, "networks.communities": "label_propagation"}
     )
     used = study.speeches()
     assert used["n_words"].min() == 151
-    assert study.stages["lda"].facts["documents"] == len(used.groupby(["speaker_id", used["date"].dt.year]))
+    assert study.models["lda"].fitted["result"]["documents"] == len(used.groupby(["speaker_id", used["date"].dt.year]))
     assert study.table("speech_topics").query("model == 'lda' and is_main")["speech_id"].nunique() == len(used)
 
 
@@ -34,9 +34,26 @@ def test_meeting_the_threshold_in_any_year_gives_more_links(copy, demo):
     assert pooled < yearly
 
 
-def test_pedrosa_is_one_static_model(spark, speeches, tmp_path):
+def test_pedrosa_is_one_static_model(speeches, tmp_path):
     study = hemicycle.run(speeches, tmp_path, preset="pedrosa", until="dynamic", quiet=True)
     assert study.table("window_topics")["terms"].tolist() == study.table("topics")["terms"].tolist()
+
+
+@pytest.mark.parametrize(("model", "skipped"), [("nmf", {"lda"}), ("lda", {"windows", "dynamic"})])
+def test_a_model_can_be_left_out_and_the_other_gives_the_same_figures(copy, demo, jobs, model, skipped):
+    study = hemicycle.run(None, copy, settings={"models": model.upper()}, quiet=True)
+    assert set(demo.stages) - set(study.stages) == skipped
+    for name in ("topics", "speech_topics", "trends", "networks", "bursts", "panel"):
+        expected = demo.table(name).query("model == @model").reset_index(drop=True)
+        pd.testing.assert_frame_equal(study.table(name), expected)
+    assert ("lineage" in study.tables) == (model == "nmf")
+    assert_same_tables(hemicycle.run(None, copy, settings={"models": ["nmf", "lda"]}, quiet=True), demo)
+    assert set(jobs) <= {"tallies", "networks"}
+
+
+def test_a_model_that_is_left_out_is_never_fitted(run, speeches, built):
+    run(speeches, settings={"models": ["nmf"]}, until="trends")
+    assert built == ["ingest", "text", "vectors", "windows", "dynamic", "tallies", "trends"]
 
 
 @pytest.fixture(scope="module")

@@ -1,6 +1,7 @@
 """A rerun does only what is stale, and always ends with the same tables."""
 
 import os
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -10,33 +11,14 @@ import pandas as pd
 import pytest
 from hemicycle import HemicycleError
 from hemicycle.cli.status import status_lines
-from hemicycle.spark.executor import Engine
-from small import assert_same_tables, topic_of
-
-
-@pytest.fixture
-def jobs(monkeypatch):
-    """The kinds of task that went to Spark."""
-    kinds, perform = [], Engine.perform
-
-    def counted(engine, label, tasks):
-        kinds.extend(task.kind for task in tasks)
-        return perform(engine, label, tasks)
-
-    monkeypatch.setattr(Engine, "perform", counted)
-    return kinds
+from hemicycle.folder import Folder
+from hemicycle.settings import parse_assignment
+from hemicycle.spark.executor import Executor
+from small import assert_same_tables, edit_codebook, topic_of
 
 
 def again(folder, **options):
     return hemicycle.run(None, folder, quiet=True, **options)
-
-
-def edit_codebook(folder, **columns):
-    codebook = pd.read_csv(folder / "codebook.csv", dtype=str, index_col="topic_id")
-    for column, entries in columns.items():
-        for topic, value in entries.items():
-            codebook.loc[topic, column] = value
-    codebook.to_csv(folder / "codebook.csv")
 
 
 def test_one_core_shuffled_rows_and_another_hash_seed_give_the_same_tables(run, speeches, tmp_path):
@@ -63,10 +45,13 @@ def test_one_core_shuffled_rows_and_another_hash_seed_give_the_same_tables(run, 
     assert "WARN" in (tmp_path / "other/spark.log").read_text()
 
 
-def test_with_nothing_to_do_spark_does_not_start(copy, monkeypatch):
-    monkeypatch.delattr(Engine, "spark")
-    number = hemicycle.load(copy).manifest.number
-    assert again(copy).manifest.number == hemicycle.update(copy, quiet=True).manifest.number == number
+def test_a_run_with_nothing_to_do_starts_no_spark_and_reads_no_table(copy, monkeypatch, capsys, built):
+    number, read, get = hemicycle.load(copy).manifest.number, [], Folder.get
+    monkeypatch.delattr(Executor, "map")
+    monkeypatch.setattr(Folder, "get", lambda folder, path: read.append(path) or get(folder, path))
+    assert hemicycle.run(None, copy).manifest.number == hemicycle.update(copy).manifest.number == number
+    assert capsys.readouterr().err == "Nothing to do.\n" * 2
+    assert built == [path for path in read if path.startswith("data/")] == []
 
 
 def test_after_a_change_of_k_later_stages_are_named_as_stale_and_then_rebuilt(copy, jobs):
@@ -86,14 +71,14 @@ def test_a_change_of_party_refits_nothing(copy, jobs):
 
 
 def test_an_interrupted_run_keeps_the_last_state_and_the_rerun_resumes(copy, demo, jobs, monkeypatch):
-    perform = Engine.perform
+    counted = Executor.map
 
-    def interrupted(engine, label, tasks):
-        perform(engine, label, tasks[:10])
+    def interrupted(executor, label, function, tasks, costs):
+        counted(executor, label, function, tasks[:10], costs)
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Engine, "perform", interrupted)
+        patch.setattr(Executor, "map", interrupted)
         again(copy, settings={"windows.k": 9})
     assert_same_tables(hemicycle.load(copy), demo)
     again(copy, settings={"windows.k": 9}, until="windows")
@@ -109,6 +94,28 @@ def test_status_names_a_damaged_output_and_the_next_run_rebuilds_it(copy, demo, 
     assert_same_tables(again(copy), demo)
 
 
+def test_status_finds_what_has_rotted_unseen_and_says_how_to_mend_it(copy, demo):
+    victim = next(copy.glob("data/trends/*/trends.parquet"))
+    data, times = victim.read_bytes(), victim.stat()
+    victim.write_bytes(data[:400] + bytes(20) + data[420:])
+    os.utime(victim, ns=(times.st_atime_ns, times.st_mtime_ns))
+    assert any("trends.parquet is damaged or missing; delete it" in line for line in status_lines(again(copy)))
+    victim.unlink()
+    assert_same_tables(again(copy), demo)
+
+
+def test_a_copied_studys_report_takes_the_new_folders_name(copy, built):
+    study = again(shutil.copytree(copy, copy.with_name("second")))
+    assert '"study":"second"' in study.store.get("report.html").decode()
+    assert (built, study.manifest.undo) == (["report"], None)
+
+
+def test_an_empty_table_of_aliases_clears_them(copy, demo):
+    again(copy, settings={"parties.aliases": {"Northern Party": "Southern Party"}}, until="ingest")
+    study = again(copy, settings=dict([parse_assignment("parties.aliases={}")]), until="text")
+    pd.testing.assert_frame_equal(study.table("speeches"), demo.table("speeches"))
+
+
 def test_a_study_of_a_dataframe_can_be_moved_and_read_again(run, speeches, tmp_path):
     run(speeches, until="ingest")
     moved = (tmp_path / "study").rename(tmp_path / "moved")
@@ -118,16 +125,18 @@ def test_a_study_of_a_dataframe_can_be_moved_and_read_again(run, speeches, tmp_p
 
 def test_outputs_that_nothing_refers_to_go_but_the_previous_state_stays_readable(copy):
     first = hemicycle.load(copy)
-    second = again(copy, settings={"trends.period": "year"})
+    second = again(copy, settings={"trends.period": "year", "undo_steps": 0})
     assert "2020-Q1" in set(first.table("trends")["period"])
     third = again(copy, settings={"report.title": "Third"})
     assert {
         str(path.relative_to(copy)) for path in copy.glob("data/*/*")
     } == second.manifest.folders() | third.manifest.folders()
+    with pytest.raises(HemicycleError, match="has changed since this Study was loaded"):
+        first.table("trends")
 
 
 def test_a_label_redoes_only_the_report(copy, monkeypatch):
-    monkeypatch.delattr(Engine, "spark")
+    monkeypatch.delattr(Executor, "map")
     before = hemicycle.load(copy)
     edit_codebook(copy, label={"D02": "Mine"})
     assert any("was edited" in line for line in status_lines(before))
@@ -158,7 +167,7 @@ def test_labels_follow_their_words_through_another_seed_and_k(copy, demo):
     themes = ["health", "tax", "floods", "privacy"]
     edit_codebook(copy, label={topic_of(demo, theme, "lda"): theme for theme in themes})
     study = again(copy, settings={"seed": 5, "lda.k": 3}, until="trends")
-    assert len(study.codebook["labels"]) + len(study.codebook["unapplied"]) == 4
+    assert len(study.codebook.labels) + len(study.codebook.unapplied) == 4
     assert any("Unapplied" in line for line in status_lines(study))
     study = again(copy, settings={"lda.k": 13}, until="trends")
-    assert study.codebook["labels"] == {topic_of(study, theme, "lda"): theme for theme in themes}
+    assert study.codebook.labels == {topic_of(study, theme, "lda"): theme for theme in themes}

@@ -1,8 +1,6 @@
 """Shares against the planted truth, what they are shares of, and the doubts that go with them."""
 
 import json
-import zipfile
-from pathlib import Path
 
 import hemicycle
 import numpy as np
@@ -27,7 +25,7 @@ def planted_and_found(study, simulation):
 
 
 @pytest.fixture(scope="module")
-def by_default(spark, tmp_path_factory):
+def by_default(tmp_path_factory):
     simulation = simulate(seed=7, speeches_a_day=16)
     table = simulation.speeches.drop(columns="theme")
     return hemicycle.run(table, tmp_path_factory.mktemp("default"), until="trends", quiet=True), simulation
@@ -61,7 +59,7 @@ def test_a_flag_moves_no_share(copy, demo):
         copy / "codebook.csv", index=False
     )
     study = hemicycle.run(None, copy, until="trends", quiet=True)
-    assert study.codebook["procedural"] == [topic_of(demo, "tax")]
+    assert study.codebook.procedural == [topic_of(demo, "tax")]
     pd.testing.assert_frame_equal(study.table("trends"), demo.table("trends"))
 
 
@@ -76,7 +74,7 @@ def test_every_share_is_of_all_the_modelled_words(demo):
 
 def test_the_papers_rescaling_is_a_setting_and_the_captions_say_so(copy, demo):
     study = hemicycle.run(None, copy, settings={"trends.share_of": "themes"}, quiet=True)
-    themes = demo.table("trends")[lambda rows: ~rows["topic_id"].isin(demo.codebook["procedural"])]
+    themes = demo.table("trends")[lambda rows: ~rows["topic_id"].isin(demo.codebook.procedural)]
     rescaled = themes["share"] / themes.groupby(["model", "period", "party"])["share"].transform("sum")
     np.testing.assert_allclose(study.table("trends")["share"], rescaled)
     for each, says_so in [(study, True), (demo, False)]:
@@ -112,21 +110,3 @@ def test_a_doubt_is_shown_wherever_the_topics_figures_are(copy, capsys):
     for figure in (figures.trend, figures.party_trends, figures.leading_members):
         assert topic["doubt"] in " ".join(figure(study, topic_id=topic["topic_id"]).title.subtitle)
     assert f"{topic['topic_id']}†" in json.dumps(figures.topic_map(study, model="lda").to_dict(), ensure_ascii=False)
-
-
-def test_a_study_of_format_1_keeps_its_numbers_until_it_is_run_and_then_its_labels(spark, tmp_path):
-    zipfile.ZipFile(Path(__file__).parents[1] / "studies/format-1.zip").extractall(tmp_path / "old")
-    old = hemicycle.load(tmp_path / "old")
-    pd.testing.assert_frame_equal(
-        old.table("trends"), pd.read_parquet(next(tmp_path.glob("old/data/trends/*/trends.parquet")))
-    )
-    assert "words on themes" in figures.trend(old).to_json()
-    assert set(old.table("topics")["doubt"]) == {""}
-    labelled = old.table("topics").query("label == 'A label from the codebook'")["terms"].item()
-
-    new = hemicycle.run(None, tmp_path / "old", quiet=True)
-    assert (old.manifest.format, new.manifest.format, new.settings["dynamic"]["scoring"]) == (1, 2, "measured")
-    assert "words on themes" not in figures.trend(new).to_json()
-    assert (
-        len(set(labelled) & set(new.table("topics").query("label == 'A label from the codebook'")["terms"].item())) >= 4
-    )

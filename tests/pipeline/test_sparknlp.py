@@ -15,14 +15,14 @@ TAGGED = (
 
 
 @pytest.fixture(scope="module")
-def models(spark, tmp_path_factory):
+def models(spark_session, tmp_path_factory):
     from sparknlp.annotator import Lemmatizer, PerceptronApproach
     from sparknlp.training import POS
 
     folder = tmp_path_factory.mktemp("models")
     (folder / "lemmas.txt").write_text("gander -> geese\nbullock -> oxen\nrodent -> mice\nbread -> loaves\n")
     (folder / "tagged.txt").write_text(TAGGED * 10)
-    tagged = POS().readDataset(spark, str(folder / "tagged.txt"), "|", "tags")
+    tagged = POS().readDataset(spark_session, str(folder / "tagged.txt"), "|", "tags")
     tokens = tagged.withColumn("token", tagged["tags"].alias("token", metadata={"annotatorType": "token"}))
     lemmatizer = (
         Lemmatizer().setInputCols("token").setOutputCol("lemma").setDictionary(str(folder / "lemmas.txt"), "->", " ")
@@ -38,13 +38,13 @@ def models(spark, tmp_path_factory):
 @pytest.mark.parametrize(
     ("nouns_only", "others"), [(True, set()), (False, {"attack", "angrily", "devour", "greedily"})]
 )
-def test_its_lemmas_and_tags_feed_the_later_stages(run, models, nouns_only, others):
+def test_its_lemmas_and_tags_feed_the_later_stages(run, spark, models, nouns_only, others):
     texts = ["The geese attack the oxen angrily. (Applause)", "The mice devour the loaves greedily."] * 15
     settings = {"text.engine": "sparknlp", "text.nouns_only": nouns_only, "windows.length": "none", "windows.k": 2}
     study = run(pd.DataFrame({"text": texts}), settings=models | settings, until="dynamic")
     assert set(study.table("topics")["terms"].explode()) == {"gander", "bullock", "rodent", "bread"} | others
 
 
-def test_a_missing_model_names_its_setting(run, speeches, tmp_path):
+def test_a_missing_model_names_its_setting(run, spark, speeches, tmp_path):
     with pytest.raises(HemicycleError, match=r"sparknlp\.lemmatizer"):
         run(speeches, settings={"text.engine": "sparknlp", "sparknlp.lemmatizer": str(tmp_path / "none")})

@@ -12,7 +12,7 @@ SETTINGS = QUICK | {"windows.k": [10, 12], "dynamic.k": 12}
 
 
 @pytest.fixture(scope="module")
-def first(spark, tmp_path_factory):
+def first(tmp_path_factory):
     """A study of the first term, and the second term's speeches, in which privacy is a new theme."""
     folder = tmp_path_factory.mktemp("first")
     speeches = simulate(seed=3, speeches_a_day=10).speeches
@@ -56,14 +56,22 @@ def test_the_same_files_again_change_nothing_and_run_keeps_the_history(first, up
     assert (
         hemicycle.update(folder, shutil.copy(both[1], tmp_path / "copy.csv"), quiet=True).manifest == updated.manifest
     )
-    assert hemicycle.run(both, folder, settings=SETTINGS, quiet=True).manifest == updated.manifest
+    again = hemicycle.run(both, folder, settings=SETTINGS, terms=first[1] / "terms.csv", quiet=True)
+    assert again.manifest.stages == updated.manifest.stages
 
 
-def test_replaying_the_history_gives_the_same_tables(updated, tmp_path):
+def test_derived_outputs_of_an_updated_study_are_rebuilt_the_same(updated, tmp_path):
     other = shutil.copytree(updated.store.root, tmp_path / "other")
-    for kind in ("dynamic", "lda-model", "tallies"):
+    for kind in ("text", "windows", "weights", "tallies"):
         shutil.rmtree(f"{other}/data/{kind}")
     assert_same_tables(hemicycle.run(None, other, quiet=True), updated)
+
+
+def test_a_damaged_model_of_an_updated_study_is_fitted_afresh_and_the_run_says_so(updated, tmp_path, capsys):
+    shutil.rmtree(tmp_path / "study/data/lda-model")
+    study = hemicycle.run(None, tmp_path / "study", until="trends")
+    assert "What lda had fitted is damaged" in capsys.readouterr().err
+    assert (study.models["lda"].updates, study.models["nmf"]) == (0, updated.models["nmf"])
 
 
 def test_a_corrected_day_replaces_the_first_copy_and_touches_only_its_window(first, updated, tmp_path):
@@ -75,7 +83,7 @@ def test_a_corrected_day_replaces_the_first_copy_and_touches_only_its_window(fir
         speeches[speeches["date"].dt.date == dt.date(2023, 5, 15)]["text"].str.endswith("Corrected.").tolist()
         == [True] * 10
     )
-    assert after.stages["text"].facts["used"] == updated.stages["text"].facts["used"]
+    assert after.text.used == updated.text.used
     pd.testing.assert_frame_equal(*(each.query("period < '2023'") for each in (before, after.table("trends"))))
 
 

@@ -9,7 +9,7 @@ ROOT = Path(__file__).parents[2]
 
 
 @pytest.mark.production
-def test_the_dag_runs_for_two_dates_in_a_row_and_again_for_one(processes, record, speeches, spark, monkeypatch):
+def test_the_dag_runs_for_two_dates_in_a_row_and_again_for_one(processes, record, speeches, monkeypatch):
     turns = [(row.speaker.split()[1], f"{row.speaker} (PSE).", row.text) for row in speeches.itertuples()]
     days = {day: turns[at * 100 : at * 100 + 100] for at, day in enumerate(["2008-11-05", "2009-03-03", "2009-03-10"])}
     (record / "spark.properties").write_text(f"spark.jars {ROOT}/dist/jars/*.jar\n")
@@ -35,6 +35,6 @@ def test_the_dag_runs_for_two_dates_in_a_row_and_again_for_one(processes, record
         for date in ("2009-03-08", "2009-03-15", "2009-03-15"):
             processes.run(airflow, "dags", "test", "parliament_weekly", date, env=env)
             states.append(hemicycle.load(record / "study"))
-    assert [study.stages["ingest"].facts["turns"] for study in states] == [200, 300, 300]
+    assert [study.ingest.turns for study in states] == [200, 300, 300]
     assert states[1].manifest == states[2].manifest
     assert "report" in states[2].stages

@@ -14,7 +14,7 @@ def local(record):
     return hemicycle.run(record / "early.csv", record / "local", config=record / "quick.toml", quiet=True)
 
 
-def test_spark_submit_gives_the_same_tables_stage_by_stage(processes, record, spark):
+def test_spark_submit_gives_the_same_tables_stage_by_stage(processes, record):
     submit = "spark-submit", "--master", "local[2]", "--jars", ",".join(map(str, find_jars("graphframes")))
     processes.run(
         *submit, ROOT / "jobs/submit_text.py", "early.csv", "--out", "study", "--config", "quick.toml", cwd=record
@@ -43,7 +43,7 @@ def cluster(processes, tmp_path):
 
 @pytest.mark.production
 @pytest.mark.parametrize("lose_a_worker", [False, True])
-def test_a_standalone_cluster_gives_the_same_tables(processes, record, cluster, spark, lose_a_worker):
+def test_a_standalone_cluster_gives_the_same_tables(processes, record, cluster, lose_a_worker):
     """The executors run the packed environment, as conf/standalone.properties has them do."""
     (url, workers), study = cluster, record / "study"
     options = "--properties-file", "conf/standalone.properties", "--master", url
@@ -55,13 +55,13 @@ def test_a_standalone_cluster_gives_the_same_tables(processes, record, cluster, 
     if lose_a_worker:
         processes.wait_until(lambda: any(study.glob("data/fits/*")) or job.poll() is not None)
         processes.kill(workers[0])
-        assert not any(study.glob("data/chosen/*")), "the windows stage was over before the kill"
+        assert not any(study.glob("data/windows/*")), "the windows stage was over before the kill"
     assert job.wait(timeout=400) == 0, (record / "driver.log").read_text()[-4000:]
     assert ("Lost executor" in (record / "driver.log").read_text()) == lose_a_worker
     assert_same_tables(hemicycle.load(study), local(record))
 
 
-def test_a_study_on_s3_is_run_updated_and_read(processes, record, spark, monkeypatch):
+def test_a_study_on_s3_is_run_updated_and_read(processes, record, monkeypatch):
     server = ThreadedMotoServer("127.0.0.1", port := processes.free_port(), verbose=False)
     server.start()
     processes.callback(server.stop)

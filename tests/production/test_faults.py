@@ -1,5 +1,7 @@
+import os
 import random
 import shutil
+import signal
 import subprocess
 import time
 
@@ -28,7 +30,7 @@ def assert_opens(study):
 
 @pytest.mark.parametrize("kills", [1, pytest.param(10, marks=pytest.mark.production)])
 @pytest.mark.parametrize("updating", [False, True])
-def test_after_sigkill_the_study_opens_and_a_rerun_ends_the_same(processes, record, spark, updating, kills):
+def test_after_sigkill_the_study_opens_and_a_rerun_ends_the_same(processes, record, updating, kills):
     first = finish(record, record / "first", False)
     expected = finish(record, shutil.copytree(first.store.root, record / "expected"), updating)
     outputs = len(expected.manifest.folders() - (first.manifest.folders() if updating else set()))
@@ -48,8 +50,27 @@ def test_after_sigkill_the_study_opens_and_a_rerun_ends_the_same(processes, reco
         assert_same_tables(finish(record, study, updating), expected)
 
 
+@pytest.mark.parametrize(
+    "moment",
+    [
+        "tokens",
+        *(pytest.param(each, marks=pytest.mark.production) for each in ("", "fits", "dynamic", "trends", "findings")),
+    ],
+)
+def test_ctrl_c_ends_a_run_with_one_line_and_130(processes, record, moment):
+    """As a terminal does, it signals the whole group: the JVM and the workers too."""
+    study = record / "study"
+    process = processes.start("hemicycle", *commands(record, study)[0], stderr=subprocess.PIPE, start_new_session=True)
+    processes.wait_until(lambda: any(study.glob(f"data/{moment}/*" if moment else "leases/*.json")))
+    time.sleep(0 if moment else 1)  # while the JVM starts
+    os.killpg(process.pid, signal.SIGINT)
+    lines = [line for line in process.communicate(timeout=60)[1].splitlines() if " s  " not in line]
+    assert (process.returncode, lines) == (130, ["hemicycle: interrupted. Run it again to go on from there."])
+    assert "report" in finish(record, study, False).stages
+
+
 @pytest.mark.production
-def test_after_a_full_disk_the_study_opens_and_a_rerun_ends_the_same(processes, record, spark):
+def test_after_a_full_disk_the_study_opens_and_a_rerun_ends_the_same(processes, record):
     (disk := record / "disk").mkdir()
     if subprocess.run(["mount", "-t", "tmpfs", "-o", "size=400k", "tmpfs", disk], check=False).returncode:
         pytest.skip("a small disk can only be mounted by root")

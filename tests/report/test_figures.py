@@ -33,7 +33,9 @@ def test_a_figure_draws_the_rows_asked_for(demo):
 
 @pytest.mark.parametrize(("format", "start"), [("svg", b"<svg"), ("pdf", b"%PDF"), ("png", b"\x89PNG")])
 def test_figures_are_saved(demo, tmp_path, monkeypatch, format, start):
-    monkeypatch.setattr("hemicycle.figures.saving.FIGURES", {name: FIGURES[name] for name in ("lengths", "homophily")})
+    monkeypatch.setattr(
+        "hemicycle.report.figures.saving.FIGURES", {name: FIGURES[name] for name in ("lengths", "homophily")}
+    )
     figures.save_all(demo, format, tmp_path)
     saved = {path.stem: path.read_bytes()[:4] for path in tmp_path.iterdir()}
     assert saved == dict.fromkeys(["lengths", "homophily-nmf", "homophily-lda"], start)

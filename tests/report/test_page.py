@@ -59,6 +59,15 @@ def test_the_switch_goes_between_the_models(visit, demo):
     expect(page.locator("[data-figure=topic_shares]")).to_contain_text("L02")
 
 
+def test_a_study_of_one_model_draws_every_view(visit, copy):
+    study = hemicycle.run(None, copy, settings={"models": ["lda"]}, quiet=True)
+    for view in VIEWS:
+        page = visit(study, f"view={view}")
+        assert page.locator(".chart:visible svg").count() == page.locator(".chart:visible").count()
+    assert page.locator("[data-model]").all_inner_texts() == ["LDA"]
+    expect(visit(study).locator("[data-figure=topic_shares]")).to_contain_text("L02")
+
+
 def test_the_search_finds_a_member(visit, demo):
     page = visit(demo, "view=people")
     page.fill("#search", "MEMBER 17")

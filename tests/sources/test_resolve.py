@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 from hemicycle.settings.sources import Speeches
 from hemicycle.sources.identity.resolve import Context, resolve
-from hemicycle.sources.tables.rosters import Term
-from hemicycle.sources.turns import TURN_SCHEMA, Spell, Turn, to_table
+from hemicycle.sources.turns import TURN_SCHEMA, Spell, Term, Turn, to_table
 
 JAN, FEB, MAR = (dt.date(2020, month, 15) for month in (1, 2, 3))
 

@@ -81,6 +81,8 @@ def dates(*spellings, **options):
         "31.03.2021",
         "3/31/21",
         "31 March 2021",
+        "2021 March 31",
+        "2021, March 31",
         "Mar 31, 2021",
         "31-Mar-21",
         "31. März 2021",

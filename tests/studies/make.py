@@ -3,6 +3,7 @@
 import json
 import shutil
 import tempfile
+from dataclasses import replace
 from pathlib import Path
 
 import hemicycle
@@ -21,9 +22,13 @@ SETTINGS = {
 
 with tempfile.TemporaryDirectory() as folder, hemicycle.spark_session():
     target, study = Path(__file__).with_name(f"format-{FORMAT}"), Path(folder) / "study"
-    run_simulation(simulate(members=8, speeches_a_day=1), study, SETTINGS, until="dynamic")
+    simulation = simulate(members=8, speeches_a_day=1)
+    later = simulation.speeches[["speech_id", "date", "speaker", "debate", "text"]][108:126]
+    run_simulation(replace(simulation, speeches=simulation.speeches[:108]), study, SETTINGS, until="dynamic")
     (study / "codebook.csv").write_text("topic_id,label\nD01,A label from the codebook\n")
-    made = hemicycle.run(None, study, until="findings", also=["networks"])
+    hemicycle.run(None, study, until="tallies")
+    hemicycle.update(study, later, until="tallies")
+    made = hemicycle.run(None, study, until="findings", also=["networks"], settings={"undo_steps": 1})
     (study / "spark.log").unlink(missing_ok=True)
     shutil.make_archive(str(target), "zip", study)
     rows = {name: len(made.table(name)) for name in made.tables}

@@ -168,4 +168,6 @@ def _decoded(record: StageRecord, stage: Stage) -> Any:
     try:
         return msgspec.convert(record.result, stage.result_type)
     except msgspec.ValidationError:
+        if record.version == stage.version:
+            raise
         return None

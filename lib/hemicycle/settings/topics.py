@@ -4,6 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt, StrictInt
 
+from hemicycle.languages import LANGUAGES
 from hemicycle.settings.section import Section
 
 MAX_TOPICS = 500
@@ -28,8 +29,6 @@ WindowLength = Literal["month", "quarter", "year", "term", "folder", "none"]
 
 
 def _language(code: str) -> str:
-    from hemicycle.text.stop_words import LANGUAGES
-
     if (short := code.lower().replace("_", "-").partition("-")[0]) not in LANGUAGES:
         raise ValueError(f"give one of {', '.join(LANGUAGES)}")
     return short

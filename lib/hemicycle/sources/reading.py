@@ -19,7 +19,7 @@ from hemicycle.sources.tables.header import Layout, NoHeaderError
 from hemicycle.sources.tables.speeches import as_turns, speech_layout
 from hemicycle.sources.turns import Record, Turn, join_across_interjections
 
-_VERSIONS = {"table": 1, "text": 1}  # raise one when its results change; a reader's module may have a VERSION too
+_VERSIONS = {"table": 2, "text": 1}  # raise one when its results change; a reader's module may have a VERSION too
 FORMATS = ["table", "text", *(reader.NAME for reader in READERS)]
 _TABLES = {".csv", ".tsv", ".tab", ".psv", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".rds"}
 _PAGES = {".html", ".htm", ".xml"}

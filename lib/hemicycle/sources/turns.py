@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 import pyarrow as pa
 
@@ -111,6 +112,14 @@ SPELL_SCHEMA = pa.schema(
         "attributes": pa.string(),
     }
 )
+
+
+class Term(NamedTuple):
+    """A parliamentary term, from `start` to `end` inclusive. One given without an end has `date.max`."""
+
+    name: str
+    start: dt.date
+    end: dt.date
 
 
 @dataclass(slots=True)

@@ -8,8 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from hemicycle.sources.identity.resolve import Context, resolve, rosters_of
-from hemicycle.sources.tables.rosters import Term
-from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, to_table
+from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, Term, to_table
 from hemicycle.study.store.files import Output, Store
 from hemicycle.study.store.readings import Batch, ReadFile
 from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table

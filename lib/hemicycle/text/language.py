@@ -8,8 +8,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from scipy import sparse
 
+from hemicycle.languages import LANGUAGES
 from hemicycle.text.forms import Stream
-from hemicycle.text.stop_words import LANGUAGES, languages_by_word
+from hemicycle.text.stop_words import languages_by_word
 
 _ENOUGH = 3  # stop words; a speech with fewer is too short to tell
 _MARGIN = 1.5  # how many times more another language must have than the study's

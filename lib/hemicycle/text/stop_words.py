@@ -6,10 +6,9 @@ from pathlib import Path
 
 import stopwordsiso
 
+from hemicycle.languages import LANGUAGES, OWN_LISTS
+
 _LISTS = Path(__file__).parent / "words"
-_OWN = ["en", "is", "mi", "mt"]
-_LIBRARY = "bg ca cs da de el es et eu fi fr ga gl hr hu hy it lt lv nl no pl pt ro ru sk sl sv tr uk"
-LANGUAGES = sorted([*_OWN, *_LIBRARY.split()])
 
 
 def _lines(name: str) -> list[list[str]]:
@@ -20,7 +19,7 @@ def _lines(name: str) -> list[list[str]]:
 @cache
 def stop_words(language: str) -> frozenset[str]:
     """Hemicycle's own list for English, Icelandic, Māori and Maltese, and stopwords-iso's for the other codes."""
-    if language in _OWN:
+    if language in OWN_LISTS:
         return frozenset(word for line in _lines(language) for word in line)
     return frozenset(stopwordsiso.stopwords(language))
 

@@ -34,10 +34,42 @@ STYLE = {
     },
     "title": {"anchor": "start", "color": INK, "fontSize": 14},
 }
+_KEYS = {
+    "model": "`nmf` or `lda`.",
+    "topic_id": "A topic's id, such as `D03`.",
+    "term": "A term, as in the table `networks`.",
+    "party": "A party, as in the table `trends`.",
+    "speaker_id": "A member's id.",
+}
+_DOCSTRING = """{figure.title}.
+
+{caption}
+
+Parameters
+----------
+study : Study
+    One that has the table `{figure.needs}`.
+{choices}
+Returns
+-------
+altair.Chart
+    Show it in a notebook, or save it with ``.save("figure.pdf")``.
+
+Raises
+------
+HemicycleError
+    If the study has nothing to draw in it.
+
+Examples
+--------
+>>> chart = hemicycle.figures.{figure.name}(hemicycle.load("study"))
+"""
 
 
 @dataclass
 class Figure:
+    """What `hemicycle.figures` offers under its name. Calling it gives a chart."""
+
     name: str
     title: str
     needs: str  # the table without which there is nothing to draw
@@ -50,6 +82,7 @@ class Figure:
         return " ".join((self.draw.__doc__ or "").split()).format(words=words)
 
     def chart(self, data: FigureData) -> Any:
+        """Without its rows, which it takes from the dataset `ROWS`."""
         return self.draw(alt.Chart(alt.NamedData(ROWS)), data).configure(**STYLE)
 
     def __call__(self, study: Study, **selection: str) -> Any:
@@ -105,7 +138,8 @@ def figure(title: str, needs: str, keys: str, rows: Callable[[FigureData], pd.Da
 
     def register(draw: Callable[[alt.Chart, FigureData], Any]) -> Figure:
         made = FIGURES[draw.__name__] = Figure(draw.__name__, title, needs, tuple(keys.split()), rows, draw)
-        made.__doc__ = f"{title}. {made.caption()} Call it with a study" + (f", and {keys}." if keys else ".")
+        choices = "".join(f"{key} : str, optional\n    {_KEYS[key]} By default, the first.\n" for key in made.keys)
+        made.__doc__ = _DOCSTRING.format(figure=made, caption=textwrap.fill(made.caption(), 110), choices=choices)
         return made
 
     return register

@@ -27,7 +27,30 @@ def save_all(
     folder: str | Path | None = None,
     advance: Callable[[float], None] = lambda done: None,
 ) -> list[str]:
-    """Into `folder`, or the study's `figures`. Single members' figures would be thousands, and are left out."""
+    """Save every figure of the report as a file. Single members' would be thousands, and are left out.
+
+    Parameters
+    ----------
+    study : Study
+        The study to draw.
+    format : {"svg", "pdf", "png"}, default "svg"
+        The files' format.
+    folder : path or URI, optional
+        Where to save them; by default, the study's folder `figures`.
+    advance : function, optional
+        Called now and then with the share of the work that is done.
+
+    Returns
+    -------
+    list of str
+        The files' paths.
+
+    Examples
+    --------
+    >>> counted = hemicycle.run("speeches.csv", "counted", until="text")
+    >>> [os.path.basename(path) for path in hemicycle.figures.save_all(counted, "svg")]
+    ['lengths.svg']
+    """
     if format not in _RENDERERS:
         raise HemicycleError(f"Figures can be saved as {', '.join(_RENDERERS)}, not {format}.")
     store, prefix = (study.store, f"{FOLDER}/") if folder is None else (Folder(str(folder)), "")

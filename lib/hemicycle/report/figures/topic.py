@@ -41,7 +41,7 @@ def _changes(data: FigureData) -> pd.DataFrame:
         rows.assign(moment=rows["strength"] * rows["step"]).groupby(["topic_id", "word"])[["strength", "moment"]].sum()
     )
     words = words.sort_values("strength", ascending=False, kind="stable").groupby("topic_id").head(_CHANGING_WORDS)
-    rows = rows.join((words["moment"] / words["strength"]).rename("when"), ["topic_id", "word"], how="inner")
+    rows = rows.merge((words["moment"] / words["strength"]).reset_index(name="when"), on=["topic_id", "word"])
     return rows.sort_values(["topic_id", "when", "word"])[["topic_id", "word", "window", "step", "weight"]]
 
 

@@ -10,8 +10,7 @@ import pandas as pd
 from hemicycle.settings.sources import Speeches
 from hemicycle.sources.identity.copies import find_duplicates
 from hemicycle.sources.identity.speakers import resolve_speakers
-from hemicycle.sources.tables.rosters import Term
-from hemicycle.sources.turns import Record, Role, Spell
+from hemicycle.sources.turns import Record, Role, Spell, Term
 
 _DESCRIBED = ["date", "speaker_id", "speaker", "party", "role", "term", "debate"]
 

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError, SettingNeededError
 
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. ](\d\d?)(?:[-/. ](\d\d?))?)?(?:[T ,].*|Z|\+.*)?")
+_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. ](\d\d?)(?:[-/. ](\d\d?)(?:[T ,].*)?)?)?(?:Z|\+.*)?")
 _COMPACT = re.compile(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:T.*)?")
 _YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\.?(?:[T ,].*)?")
 _MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "–", "?", "present", "current"}

@@ -3,14 +3,14 @@
 import datetime as dt
 import json
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import Any
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.tables.cells import read_cells
 from hemicycle.sources.tables.dates import DateReader
 from hemicycle.sources.tables.header import Layout
 from hemicycle.sources.tables.speeches import PARTY, SPEAKER, SPEAKER_ID
-from hemicycle.sources.turns import Spell
+from hemicycle.sources.turns import Spell, Term
 
 _SPAN = {"start": "start start_date from date_from begin since", "end": "end end_date to date_to until"}
 ROSTER = Layout(
@@ -27,14 +27,6 @@ ROSTER = Layout(
 )
 TERMS = Layout({"term": "term parliament legislature period name", **_SPAN}, ["term", "start"])
 EVENTS = Layout({"date": "date day when start", "label": "label event name title description text"}, ["date", "label"])
-
-
-class Term(NamedTuple):
-    """A parliamentary term, from `start` to `end` inclusive. One given without an end has `date.max`."""
-
-    name: str
-    start: dt.date
-    end: dt.date
 
 
 def read_rows(data: bytes, name: str, layout: Layout, date_order: str | None = None) -> Iterator[dict[str, Any]]:

@@ -44,7 +44,7 @@ def from_format_1(old: Plain, store: Store) -> Plain:
             "key": stage["key"],
             "digest": stage["key"],
             "result": {"summary": stage["summary"], **results.get(name, {})},
-            "outputs": [each | {"result": None} for each in stage["outputs"]],
+            "outputs": [_bare(each) for each in stage["outputs"]],
             "is_extended": True,
             "seconds": stage["seconds"],
         }
@@ -60,7 +60,7 @@ def from_format_1(old: Plain, store: Store) -> Plain:
         "planned": [name for name in _ORDER.split() if name in records or name not in _OPTIONAL],
         "current": list(records),
         "codebook": old["codebook"],
-        "topic_map": old["topic_map"] and _output(old["topic_map"]) | {"result": None},
+        "topic_map": old["topic_map"] and _bare(_output(old["topic_map"])),
         "label": old["label"],
     }
 
@@ -69,6 +69,10 @@ def _output(old: Plain) -> Plain:
     """It had no digests. An output never changes, so its path will do for one."""
     files = {name: [*sums, key_of(f"{old['folder']}/{name}.parquet")] for name, sums in old["files"].items()}
     return {"folder": old["folder"], "files": files, "result": old["facts"]}
+
+
+def _bare(output: Plain) -> Plain:
+    return output | {"result": None}
 
 
 def _copy(store: Store, folder: str, table: str) -> Plain:
@@ -135,14 +139,16 @@ def _results(stages: dict[str, Plain], old: Plain, keys: dict[tuple[int, str], s
             tokens = {window: outputs[folder] for window, folder in facts["windows"].items()}
             named = {"min_words": "text.min_words", "language": "text.language", "window_length": "windows.length"}
             adapted = {field: facts["adapted"][setting] for field, setting in named.items()}
-            yield name, facts | {"adapted": adapted, "tokens": tokens, "tables": own[-1], "updates": len(history) - 1}
+            yield (
+                name,
+                facts | {"adapted": adapted, "tokens": tokens, "tables": _bare(own[-1]), "updates": len(history) - 1},
+            )
         elif name == "vectors":
-            yield name, {"vectors": own[0] | {"result": None}, "dimensions": settings["vectors"]["dimensions"]}
+            yield name, {"vectors": _bare(own[0]), "dimensions": settings["vectors"]["dimensions"]}
         elif name == "windows":
-            yield name, {"choices": _choices(stage, tokens, settings), "tables": own[-1] | {"result": None}}
+            yield name, {"choices": _choices(stage, tokens, settings), "tables": _bare(own[-1])}
         elif name in ("dynamic", "lda"):
-            model, tables = ("lda", own[1]) if name == "lda" else ("nmf", own[-1])
-            tables = tables | {"result": None}
+            model, tables = ("lda", _bare(own[1])) if name == "lda" else ("nmf", _bare(own[-1]))
             weights = {window: outputs[folder] for window, folder in facts["windows"].items()}
             topics[model] = list(dict.fromkeys(topic for part in weights.values() for topic in part["result"]["words"]))
             k = facts.get("k") or len(topics[model])
@@ -156,11 +162,15 @@ def _results(stages: dict[str, Plain], old: Plain, keys: dict[tuple[int, str], s
                 flags["procedural"] = [topic for topic in facts["procedural"] if topic in flags["topics"]]
             yield name, {"windows": windows, "models": models, "doubts": {}}
         elif name == "trends":
-            yield name, {"tables": own[0] | {"result": None}, "share_of": "themes"}
+            yield name, {"tables": _bare(own[0]), "share_of": "themes"}
         elif name == "networks":
             yield name, {"networks": own}
         elif name == "report":
-            yield name, {"tables": own[0] | {"result": None}, "page_digest": ""}
+            yield name, {"tables": _bare(own[0]), "page_digest": ""}
+        elif name == "contest":
+            yield name, {"windows": list(map(_bare, own))}
+        else:
+            yield name, {"tables": _bare(own[0])}
 
 
 def _of_models(tallies: Plain) -> dict[str, list[str]]:
@@ -172,7 +182,7 @@ def _choices(stage: Plain, tokens: dict[str, Plain], settings: Plain) -> Plain:
     choices = {}
     for window, output in tokens.items():
         parts = min(high - low + 1, -(-output["result"]["tokens"] // _TOKENS_A_TASK))
-        candidates = [next(fits) | {"result": None} for _ in range(parts)]
+        candidates = [_bare(next(fits)) for _ in range(parts)]
         choices[window] = stage["facts"]["chosen"][window] | {"words": output["result"]["digest"], "fits": candidates}
     return choices
 
@@ -203,7 +213,7 @@ def _ingest(stage: Plain, old: Plain, keys: dict[tuple[int, str], str]) -> Plain
         "formats": facts["formats"],
         "batches": [batch | {"options": options} for batch in batches],
         "archives": archives,
-        "tables": stage["outputs"][-1] | {"result": None},
+        "tables": _bare(stage["outputs"][-1]),
     }
 
 

@@ -1,0 +1,89 @@
+"""Stored studies of every format open whole, and go on without their inputs. tests/studies has them.
+
+Those of format 1 were made by that release: one from a dataframe, and two from a folder, with two updates each.
+"""
+
+import json
+import zipfile
+from pathlib import Path
+
+import hemicycle
+import pandas as pd
+import pytest
+from hemicycle import figures
+from hemicycle.cli.status import status_lines
+from hemicycle.demo.simulation import simulate
+from hemicycle.study.store.manifest import FORMAT
+from hemicycle.study.store.schemas import SCHEMAS
+from small import assert_same_tables
+
+STUDIES = Path(__file__).parent / "studies"
+LABEL = "A label from the codebook"
+
+
+@pytest.fixture(scope="module")
+def record():
+    return simulate(members=8, speeches_a_day=1).speeches[["speech_id", "date", "speaker", "debate", "text"]]
+
+
+@pytest.fixture
+def stored(tmp_path):
+    def stored(name, folder="study"):
+        zipfile.ZipFile(STUDIES / f"{name}.zip").extractall(tmp_path / folder)
+        return hemicycle.load(tmp_path / folder)
+
+    return stored
+
+
+@pytest.mark.parametrize("name", sorted(path.stem for path in STUDIES.glob("*.zip")))
+def test_it_opens_whole_takes_an_update_and_goes_back(name, stored, speeches):
+    study, rows = stored(name), json.loads((STUDIES / f"{name}.json").read_text())
+    assert {table: len(study.table(table)) for table in study.tables} == rows
+    assert all(set(SCHEMAS[table].names) <= set(study.table(table)) for table in rows)
+    assert study.table("topics").set_index("topic_id")["label"]["D01"] == LABEL
+    assert not any("damaged" in line or "stale" in line for line in status_lines(study))
+
+    updated = hemicycle.update(study.store.root, speeches[-40:].drop(columns="speech_id"), quiet=True)
+    assert (updated.manifest.format, len(updated.table("speeches"))) == (FORMAT, rows["speeches"] + 40)
+    labelled = (each.table("topics").set_index("label")["terms"][LABEL] for each in (study, updated))
+    assert len(set.intersection(*map(set, labelled))) >= 4
+    assert_same_tables(hemicycle.undo(study.store.root, quiet=True), stored(name, "untouched"))
+
+
+def test_format_1_keeps_its_numbers_until_it_is_run(stored, tmp_path, capsys):
+    old = stored("format-1")
+    trends = pd.read_parquet(next(tmp_path.glob("study/data/trends/*/trends.parquet")))
+    pd.testing.assert_frame_equal(old.table("trends"), trends)
+    assert "words on themes" in figures.trend(old).to_json()
+    assert set(old.table("topics")["doubt"]) == {""}
+
+    new = hemicycle.run(None, tmp_path / "study")
+    assert "NMF topics in a way that is gone, so they are fitted anew" in capsys.readouterr().err
+    assert (old.manifest.format, new.settings.dynamic.scoring) == (1, "measured")
+    assert "words on themes" not in figures.trend(new).to_json()
+
+
+@pytest.mark.parametrize(("name", "kept"), [("format-1-chained", ["nmf", "lda"]), ("format-1-updated", ["lda"])])
+def test_format_1s_models_go_on_through_a_further_update(name, kept, stored, record):
+    old = stored(name)
+    before = {table: old.table(table) for table in ("speeches", "speech_topics", "topics")}
+    new = hemicycle.update(old.store.root, record[126:], quiet=True)
+    pd.testing.assert_frame_equal(new.table("speeches")[:126], before["speeches"])
+    for table, is_old in [
+        ("speech_topics", lambda rows: rows["speech_id"].isin(record["speech_id"][:108])),
+        ("topics", lambda rows: rows["update"] < 3),
+    ]:
+        first, second = (rows[rows["model"].isin(kept) & is_old(rows)] for rows in (before[table], new.table(table)))
+        columns = first.columns.difference(["share", "doubt", "procedural"])
+        assert first[columns].to_numpy().tolist() == second[columns].to_numpy().tolist() != []
+    assert (new.models["lda"].updates, len(new.side_table("events"))) == (3, len(old.side_table("events")))
+
+
+def test_format_1s_files_are_known_again_where_they_now_are(stored, record, tmp_path):
+    study = stored("format-1-chained")
+    (folder := tmp_path / "in").mkdir()
+    for year, start in [(2020, 0), (2021, 36), (2022, 72)]:
+        record[start : start + 36].to_csv(folder / f"{year}.csv", index=False)
+    assert hemicycle.update(study.store.root, folder, until="text", quiet=True).ingest.turns == 126
+    record[36:60].to_csv(folder / "2021.csv", index=False)
+    assert hemicycle.update(study.store.root, until="text", quiet=True).ingest.turns == 114
