@@ -59,13 +59,9 @@ def european_table() -> Path:
 
 
 def window_tokens(study: Any) -> dict[str, Any]:
-    from hemicycle.tasks.tokens import read_tokens
+    from hemicycle.study.store.tokens import Words
 
-    outputs = {output.folder: output for output in study.stages["text"].outputs}
-    return {
-        window: read_tokens(study.store, outputs[folder])
-        for window, folder in study.stages["text"].facts["windows"].items()
-    }
+    return {window: Words(tokens).read(study.store) for window, tokens in study.text.windows.items()}
 
 
 def timed(function: Callable[[], Any], repeats: int = 1) -> tuple[float, Any]:

@@ -28,7 +28,7 @@ def near(claim, theirs, ours):
 def about(study, word, model="nmf"):
     words = study.table("topic_words")
     words = words[(words["model"] == model) & (words["window"] == "") & (words["word"] == word)]
-    words = words[~words["topic_id"].isin(study.codebook["procedural"])]
+    words = words[~words["topic_id"].isin(study.codebook.procedural)]
     return words.sort_values("weight")["topic_id"].iloc[-1]
 
 
@@ -74,7 +74,7 @@ def greene_and_cross():
     fisheries = about(study, "fishery")
     life = study.table("lifetimes").set_index("topic_id").loc[fisheries]
     rows = [
-        near("Speeches", 210_247, study.stages["text"].facts["used"]),
+        near("Speeches", 210_247, study.text.used),
         near("Window topics in 60 quarters", 1017, len(chosen)),
         near("Words in the matrix B", 2710, len({word for words in chosen for word in words[:20]})),
         (

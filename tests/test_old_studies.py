@@ -1,6 +1,7 @@
 """Stored studies of every format open whole, and go on without their inputs. tests/studies has them.
 
-Those of format 1 were made by that release: one from a dataframe, and two from a folder, with two updates each.
+Those of format 1 were made by that release: one from a dataframe, and two from a folder, with two updates each. In
+`format-1-updated`, 2020.csv was then cut to 30 rows with respelt names, and taken in as a third.
 """
 
 import json
@@ -68,15 +69,27 @@ def test_format_1s_models_go_on_through_a_further_update(name, kept, stored, rec
     old = stored(name)
     before = {table: old.table(table) for table in ("speeches", "speech_topics", "topics")}
     new = hemicycle.update(old.store.root, record[126:], quiet=True)
-    pd.testing.assert_frame_equal(new.table("speeches")[:126], before["speeches"])
+    pd.testing.assert_frame_equal(new.table("speeches")[: old.ingest.turns], before["speeches"])
     for table, is_old in [
         ("speech_topics", lambda rows: rows["speech_id"].isin(record["speech_id"][:108])),
-        ("topics", lambda rows: rows["update"] < 3),
+        ("topics", lambda rows: rows["update"] < old.text.updates + 1),
     ]:
         first, second = (rows[rows["model"].isin(kept) & is_old(rows)] for rows in (before[table], new.table(table)))
         columns = first.columns.difference(["share", "doubt", "procedural"])
         assert first[columns].to_numpy().tolist() == second[columns].to_numpy().tolist() != []
-    assert (new.models["lda"].updates, len(new.side_table("events"))) == (3, len(old.side_table("events")))
+    assert (new.models["lda"].updates, len(new.side_table("events"))) == (
+        old.text.updates + 1,
+        len(old.side_table("events")),
+    )
+
+
+def test_format_1s_earlier_versions_of_a_file_stay_until_that_file_is_seen_again(stored, record, tmp_path):
+    folder = stored("format-1-updated").store.root
+    assert hemicycle.run(None, folder, until="text", quiet=True).ingest.turns == 126 + 30
+    (tmp_path / "in").mkdir()
+    respelt = record[:30].assign(speaker=record["speaker"][:30].str.upper())
+    respelt.to_csv(tmp_path / "in/2020.csv", index=False)
+    assert hemicycle.update(folder, tmp_path / "in", until="text", quiet=True).ingest.turns == 126 - 6
 
 
 def test_format_1s_files_are_known_again_where_they_now_are(stored, record, tmp_path):
@@ -84,6 +97,7 @@ def test_format_1s_files_are_known_again_where_they_now_are(stored, record, tmp_
     (folder := tmp_path / "in").mkdir()
     for year, start in [(2020, 0), (2021, 36), (2022, 72)]:
         record[start : start + 36].to_csv(folder / f"{year}.csv", index=False)
+    simulate(members=8).events.rename(columns={"label": "text"}).to_csv(folder / "events.csv", index=False)
     assert hemicycle.update(study.store.root, folder, until="text", quiet=True).ingest.turns == 126
     record[36:60].to_csv(folder / "2021.csv", index=False)
     assert hemicycle.update(study.store.root, until="text", quiet=True).ingest.turns == 114

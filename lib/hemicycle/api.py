@@ -174,16 +174,19 @@ def update(
         stages, locations = change.stages_until(until), locations_of(inputs)
         if inputs is None:
             locations = [place.location for place in before.inputs.places]
+            if locations and before.home not in ("", store.location):
+                reporter.say(f"The study has moved. Looking in: {history.some(locations)}.")
             has_no_other_work = not refit and all(each is None for each in named.values())
             if locations and has_no_other_work and not any(map(exists, locations)):
                 raise HemicycleError(
-                    f"The study's inputs are gone: {', '.join(locations)}. It keeps their speeches. "
+                    f"The study's inputs are gone: {history.some(locations)}. It keeps their speeches. "
                     f"Say where to look with: hemicycle update {study} INPUT"
                 )
         date_order = change.runner.settings.input.date_order
         tables = side_tables.receive(store, before.inputs.side_tables, named, date_order, True, reporter.say)
         is_update = before.inputs.is_update or tables != before.inputs.side_tables
-        manifest.inputs = replace(before.inputs, side_tables=tables, is_update=is_update)
+        inputs_now = replace(before.inputs, side_tables=tables, is_update=is_update)
+        manifest.inputs = side_tables.with_events_found(store, inputs_now, locations)
         _take_in(change, stages[0], locations, keep_frames(store, inputs))
         if refit:
             manifest.inputs = replace(manifest.inputs, is_update=False)
@@ -252,7 +255,11 @@ def _take_in(change: Change, ingest: Stage, locations: list[str], frames: list[A
         return
     manifest.inputs = replace(after, is_update=True)
     runner.run([ingest])
-    failures = (each.ingest.failures for each in (Study(change.store, change.stored), runner.study()))
-    if not history.brings_speeches(before, after, *failures):
+    old, new = Study(change.store, change.stored).ingest, runner.study().ingest
+    if not history.brings_speeches(before, after, old.failures, new.failures):
         manifest.inputs, manifest.stages["ingest"], runner.built = before, record, []
         say("The new files hold no speeches.")
+    elif names := history.replaced_files(before, after):
+        say(
+            f"Changed, and so read in place of what they gave: {names}. Turns: {old.turns:,} before, {new.turns:,} now."
+        )

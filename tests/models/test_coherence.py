@@ -22,7 +22,7 @@ def test_a_word_without_a_vector_never_gives_nan_or_a_higher_score(seed, missing
 
 
 def test_planted_topics_score_far_above_shuffled_words(demo):
-    vectors = WordVectors.of_table(demo.stored_of("windows", "vectors"))
+    vectors = WordVectors.of_table(demo.stored("vectors"))
     planted = np.array([[word for word in words if word in vectors.numbers][:10] for words in THEMES.values()])
     shuffled = np.random.default_rng(0).permutation(planted.ravel()).reshape(planted.shape)
     assert min(map(vectors.coherence, planted.tolist())) > 0.3 + np.mean(

@@ -1,6 +1,7 @@
 """Whatever a study has been through, its speeches are those of a fresh run on the files that it should hold."""
 
 import io
+import os
 import shutil
 import tempfile
 from pathlib import Path
@@ -9,7 +10,7 @@ import hemicycle
 import pandas as pd
 import pytest
 from hemicycle.demo.simulation import simulate
-from hypothesis import HealthCheck, settings
+from hypothesis import HealthCheck, Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule
 from small import TINY
@@ -147,4 +148,10 @@ class Histories(RuleBasedStateMachine):
 
 
 TestHistories = Histories.TestCase
-TestHistories.settings = settings(max_examples=12, stateful_step_count=10, suppress_health_check=list(HealthCheck))
+# Ten steps are short enough to read, and shrinking them would take minutes.
+TestHistories.settings = settings(
+    max_examples=int(os.environ.get("HEMICYCLE_HISTORIES", 15)),
+    stateful_step_count=10,
+    phases=[Phase.generate],
+    suppress_health_check=list(HealthCheck),
+)

@@ -69,11 +69,12 @@ def said(capsys):
     ],
     ids=["names", "text", "date", "deleted"],
 )
-def test_a_file_edited_in_place_replaces_all_that_it_gave(project, edit):
+def test_a_file_edited_in_place_replaces_all_that_it_gave(project, said, edit):
     project.run()
     project.write("in/a.csv", rows := edit(project.speeches[:486]))
     study = project.update()
     assert len(study.table("speeches")) == len(study.speeches()) == len(rows)
+    assert f"what they gave: in/a.csv. Turns: 486 before, {len(rows)} now." in said()
     project.assert_as_fresh(study)
 
 
@@ -167,7 +168,9 @@ def test_a_setting_that_a_missing_file_escaped_applies_once_it_is_back(project):
     study = project.again(until="ingest", settings={"columns.debate": "party"})
     assert any("not read again" in line for line in status_lines(study))
     away.rename(project.folder / "in")
-    assert project.again(until="ingest").table("speeches")["debate"].tolist() == project.speeches["party"][:486].tolist()
+    assert (
+        project.again(until="ingest").table("speeches")["debate"].tolist() == project.speeches["party"][:486].tolist()
+    )
 
 
 def test_a_change_of_settings_refits_from_the_stored_turns(project):

@@ -27,7 +27,7 @@ def with_locations(inputs: Inputs, change: Callable[[str], str]) -> Inputs:
 
 
 def located(inputs: Inputs, here: str, home: str) -> Inputs:
-    """With full locations. If the study has moved from `home`, an input has come along if its files are found so."""
+    """With full locations. If the study has moved from `home`, each input has come along, or else is where it was."""
     places = {place.location: place for place in inputs.places}
 
     def locate(stored: str) -> str:
@@ -35,8 +35,13 @@ def located(inputs: Inputs, here: str, home: str) -> Inputs:
         if moved == stayed:
             return moved
         place = places.get(stored)
-        signs = [replace(place, location=moved).uri(file.name) for file in place.files[-_TRIED:]] if place else [moved]
-        return moved if any(map(exists, signs)) else stayed
+        signs = [replace(place, location=moved).uri(file.name) for file in place.files[-_TRIED:]] if place else []
+        is_named = not stored.endswith(("..", "/.")) and stored != "."  # any study has a folder around it
+        return (
+            moved
+            if any(map(exists, signs)) or (is_named and exists(moved) and not (place and exists(stayed)))
+            else stayed
+        )
 
     return with_locations(inputs, locate)
 
@@ -58,8 +63,9 @@ def after_run(inputs: Inputs, locations: Sequence[str], frames: Sequence[Output[
         by_uri = {file.uri: arrivals[file.key] for file in after.files}
         return _with_arrivals(replace(after, is_update=inputs.is_update), by_uri)
     uris, digests = {file.uri for file in after.files}, {file.held.digest for file in after.files}
-    if dropped := [file.held.name for file in inputs.files if file.uri not in uris and file.held.digest not in digests]:
-        say(f"Dropped, since the inputs do not have them: {_some(dropped)}. `hemicycle undo` brings them back.")
+    lost = [file for file in inputs.files if file.held.digest not in digests]
+    if dropped := {file.held.name + " as it was" * (file.uri in uris) for file in lost}:
+        say(f"Dropped, since the inputs do not have them: {some(dropped)}. `hemicycle undo` brings them back.")
     return _with_arrivals(after, defaultdict(int))
 
 
@@ -67,8 +73,10 @@ def after_update(inputs: Inputs, locations: Sequence[str], frames: Sequence[Outp
     """With the files at `locations` as they now are. One that has vanished stays, unless it turns up elsewhere."""
     apart, arrival = _side_files(inputs), 1 + max((file.held.arrival for file in inputs.files), default=0)
     depths = {place.location: place.depth for place in inputs.places}
-    held = {place.uri(file.name): (place.location, file) for place in inputs.places for file in place.files}
-    held = {uri: entry for uri, entry in held.items() if uri not in apart}
+    entries = [(place.uri(file.name), (place.location, file)) for place in inputs.places for file in place.files]
+    held = {uri: entry for uri, entry in sorted(entries, key=lambda each: each[1][1].arrival) if uri not in apart}
+    # Format 1 kept a changed file's earlier versions too. They go only once the file has been seen again.
+    earlier = [(uri, entry) for uri, entry in entries if held.get(uri, entry) != entry]
     listings: dict[str, dict[str, InputFile]] = {}
     for location in sorted(set(locations)):
         depth, listed = list_place(location)
@@ -92,15 +100,24 @@ def after_update(inputs: Inputs, locations: Sequence[str], frames: Sequence[Outp
                 held[uri] = location, new
 
     files = defaultdict(list)
-    for _, (location, entry) in sorted(held.items()):
+    unseen = [
+        (uri, entry) for uri, entry in earlier if uri in held and not any(uri in each for each in listings.values())
+    ]
+    for _, (location, entry) in sorted([*held.items(), *unseen], key=lambda each: (each[0], each[1][1].arrival)):
         files[location].append(entry)
     if gone := [uri for uri, (location, _) in held.items() if location in listings and uri not in listings[location]]:
-        say(f"Gone: {_some(gone)}. The study keeps their speeches until `hemicycle run INPUT` leaves them out.")
+        say(f"Gone: {some(gone)}. The study keeps their speeches until `hemicycle run INPUT` leaves them out.")
     kept = {place.location for place in inputs.places if not place.files or listings.get(place.location)}
     places = [Place(each, depths[each], files[each]) for each in sorted(depths) if files[each] or each in kept]
     known = {frame.copy.folder for frame in inputs.frames}
     added = [Frame(copy, arrival) for copy in frames if copy.folder not in known]
     return replace(inputs, places=places, frames=inputs.frames + added)
+
+
+def replaced_files(before: Inputs, after: Inputs) -> str:
+    """The names of those that have other content now, for a line to the user."""
+    uris, keys = {file.uri for file in after.files}, {file.key for file in after.files}
+    return some({file.held.name for file in before.files if file.key not in keys and file.uri in uris})
 
 
 def brings_speeches(before: Inputs, after: Inputs, failed: Mapping[str, Failure], fail: Mapping[str, Failure]) -> bool:
@@ -148,6 +165,7 @@ def _with_arrivals(inputs: Inputs, by_uri: Mapping[str, int]) -> Inputs:
     return replace(inputs, places=places, frames=frames)
 
 
-def _some(names: Iterable[str]) -> str:
+def some(names: Iterable[str]) -> str:
+    """The first few in order, and how many more there are."""
     ordered = sorted(names)
     return ", ".join(ordered[:_NAMED]) + (f" and {len(ordered) - _NAMED:,} more" if len(ordered) > _NAMED else "")

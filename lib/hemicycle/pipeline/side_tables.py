@@ -1,6 +1,7 @@
 """The roster, terms and events. The study keeps their rows, and the files' bytes to read them from again."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -12,9 +13,10 @@ from hemicycle.pipeline.frames import as_arrow, is_frame, locations_of
 from hemicycle.sources.files import archives
 from hemicycle.sources.files.listing import exists, list_place, open_file
 from hemicycle.study.store.files import Store, keep_tables
-from hemicycle.study.store.inputs import FRAME, SideTable
+from hemicycle.study.store.inputs import FRAME, Inputs, SideTable
 
 _FILES = "files"
+_EVENTS_BYTES = 100_000
 Files = list[tuple[str, bytes]]
 
 
@@ -40,6 +42,23 @@ def receive(
     return tables
 
 
+def with_events_found(store: Store, inputs: Inputs, locations: Sequence[str]) -> Inputs:
+    """Format 1 did not note where the events lay. A new file with just those rows is that file, and no speeches."""
+    table = inputs.side_tables.get("events")
+    if not table or _FILES in table.copy.files:
+        return inputs
+    held, rows = {file.uri for file in inputs.files}, store.read(table.copy.path("events"))
+    for file in (file for location in locations for file in list_place(location)[1]):
+        if file.uri not in held and file.size < _EVENTS_BYTES and not file.name.endswith((".html", ".xml")):
+            with suppress(HemicycleError):
+                ((name, data),) = _fetch("events", [file.uri])
+                if _parse("events", data, name, table.date_order) == rows:
+                    return replace(
+                        inputs, side_tables=inputs.side_tables | {"events": replace(table, locations=[file.uri])}
+                    )
+    return inputs
+
+
 def _refresh(
     store: Store, kind: str, table: SideTable, date_order: str | None, look_again: bool, say: Callable[[str], None]
 ) -> SideTable:
@@ -55,6 +74,8 @@ def _refresh(
     if date_order == table.date_order:
         return table
     if _FILES not in table.copy.files:
+        if table.date_order is None:  # so its dates could be read in one way only
+            return table
         raise HemicycleError(
             f"An earlier release read the {kind}, and kept no file to apply input.date_order to. Add --{kind} FILE."
         )

@@ -74,5 +74,6 @@ def flag_topics(
     lexicon, listed = lexicon_of(text.model_dump_json()), listed_for("procedure", text.language or "")
     words = {*listed, *(lexicon.lemma(form) for word in listed for form in (word, word.capitalize()))}
     whole = {topic: reduce(add, own.values()) for topic, own in sums.items()}
-    by_party = store.read_table(windows, f"party_sums_{model}").to_pandas().groupby("party").sum()
+    parts = [store.read(output.path(f"party_sums_{model}")) for output in windows]  # updates may have added topics
+    by_party = pa.concat_tables(parts, promote_options="default").to_pandas().groupby("party").sum()
     return procedural_topics(terms, whole, words, by_party, [output.result.days for output in windows])

@@ -18,7 +18,6 @@ Roster = dict[str, list[Spell]]
 class Appearance(NamedTuple):
     """All that decides a turn's member and party. Many turns share one, so it is worked out once."""
 
-    delivery: int
     speaker_id: str | None
     speaker: str | None
     date: dt.date | None
@@ -77,11 +76,10 @@ class _House:
             for each, speaker_id in self.ids.items()
             if speaker_id and each.party
         ]
-        uses: Counter[tuple[int, str]] = Counter()
+        uses: Counter[str] = Counter()
         for each, count in appearances.items():
-            uses[each.delivery, each.party or ""] += count
-        # Earlier deliveries first, so that an update never respells a party.
-        spellings = [party for (_, party) in sorted(uses, key=lambda use: (use[0], -uses[use], use[1])) if party]
+            uses[each.party or ""] += count
+        spellings = [party for party in sorted(uses, key=lambda party: (-uses[party], party)) if party]
         self.parties = usual_party_names(spellings, labels, self.rosters, aliases)
         self.history = LabelHistory(labels)
         for roster in self.rosters:

@@ -84,11 +84,11 @@ def _copy(store: Store, folder: str, table: str) -> Plain:
 
 
 def _inputs(history: list[Plain], date_order: str | None, store: Store) -> tuple[Plain, dict[tuple[int, str], str]]:
-    """Of each file its last version alone; and those versions' keys, by delivery and URI."""
-    latest = {file[0]: (number, file) for number, delivery in enumerate(history) for file in delivery["files"]}
+    """With every version of a file, since each one's turns are in the study; and their keys, by delivery and URI."""
+    versions = [(file[0], number, file) for number, delivery in enumerate(history) for file in delivery["files"]]
     places: dict[tuple[str, int], list[Any]] = {}
     frames, keys, seen = [], {}, Counter[tuple[str, str]]()
-    for uri, (number, (_, name, size, stamp, digest)) in sorted(latest.items()):
+    for uri, number, (_, name, size, stamp, digest) in sorted(versions):
         seen[name, digest] += 1
         keys[number, uri] = f"{digest}.{seen[name, digest]}.{name}"
         if "://" in uri:
@@ -194,13 +194,13 @@ def _ingest(stage: Plain, old: Plain, keys: dict[tuple[int, str], str]) -> Plain
     batches: list[Plain] = []
     archives: dict[str, str | None] = {}
     for number, delivery in enumerate(old["history"]):
-        waiting: list[tuple[str, str | None]] = []
+        waiting: list[tuple[str, str]] = []
         size = 0
         for uri, name, file_size, _, digest in delivery["files"]:
-            key = keys.get((number, uri))
+            key = keys[number, uri]
             if name.lower().endswith(_ARCHIVES):
                 unpacked = facts["archives"][key_of(name, digest)]
-                archives |= {key: unpacked["problem"]} if key else {}
+                archives[key] = unpacked["problem"]
                 batches += [_batch(next(readings), [(name, key)], True) for _ in range(unpacked["bundles"])]
             else:
                 waiting.append((name, key))
@@ -217,7 +217,7 @@ def _ingest(stage: Plain, old: Plain, keys: dict[tuple[int, str], str]) -> Plain
     }
 
 
-def _batch(reading: Plain, files: list[tuple[str, str | None]], is_bundle: bool) -> Plain:
+def _batch(reading: Plain, files: list[tuple[str, str]], is_bundle: bool) -> Plain:
     """A reading noted its formats and rosters as a whole. Where that leaves a doubt, its files are read again."""
     facts = reading["result"]
     formats = list(Counter(facts["formats"]).elements())

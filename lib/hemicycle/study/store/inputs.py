@@ -76,7 +76,7 @@ class Inputs:
     def files(self) -> list[RecordFile]:
         """In an order that does not depend on how they were listed, or on when they came."""
         found, seen = [], Counter[tuple[str, str]]()
-        for uri, held, copy in sorted(self._entries(), key=lambda entry: entry[0]):
+        for uri, held, copy in sorted(self._entries(), key=lambda entry: (entry[0], entry[1].arrival)):
             seen[held.name, held.digest] += 1
             found.append(RecordFile(f"{held.digest}.{seen[held.name, held.digest]}.{held.name}", uri, held, copy))
         return found
