@@ -56,7 +56,7 @@ def test_a_second_writer_is_refused_until_the_first_ends(store):
 
 
 def test_a_dead_writers_lease_does_not_block(store):
-    die = "import os, sys; from hemicycle.store import files, lease\n"
+    die = "import os, sys; from hemicycle.study.store import files, lease\n"
     die += "with lease.lease(files.Store(sys.argv[1])): os._exit(9)"
     subprocess.run([sys.executable, "-c", die, store.root], check=False)
     elsewhere = {"host": f"not-{socket.gethostname()}", "pid": 1, "until": time.time() - 1}

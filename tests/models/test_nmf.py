@@ -3,6 +3,8 @@ import pytest
 from hemicycle import LDA, NMF
 from hemicycle.models.nmf.dynamic import chain, place, stack
 from hemicycle.models.nmf.solver import fit_each_k, weights
+from hemicycle.study.store.tokens import Words
+from hemicycle.text.tfidf import tfidf
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import optimize, sparse
@@ -67,3 +69,11 @@ def test_window_topics_that_match_nothing_found_one_new_theme_between_them():
     B = stack([["a", "b"], ["x", "y"], ["y", "x", "z"], ["q"]], [[1, 1], [1, 1], [1, 1, 1], [1]], "abcqxyz")
     M, founders = place(B, stack([["a", "b", "c"]], [[1, 1, 1]], "abcqxyz"), earlier=B[3:])
     assert (M[:3].argmax(axis=1).tolist(), founders) == ([0, 1, 1], [1])
+
+
+def test_no_overshoot_wipes_out_a_planted_theme(demo):
+    """With more topics than themes, extrapolation can run away. Which fits it hits varies with the processor."""
+    for tokens in demo.text.windows.values():
+        X, _ = tfidf(Words(tokens).read(demo.store), tokens.result.min_df)
+        for seed in range(12):
+            assert all(fit.H.any(axis=1).all() for fit in fit_each_k(X, [13, 14, 15], seed))

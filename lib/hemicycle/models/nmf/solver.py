@@ -21,6 +21,7 @@ MAX_ITERATIONS = 200
 _SWEEPS = 2  # for each sparse product, which costs more than a sweep does
 _SETTLING_SWEEPS = 25
 _RANK_STEP = 25
+_SETBACK = 0.002  # of the squared error
 
 
 @dataclass
@@ -122,16 +123,22 @@ def _factorise(
     H0: np.ndarray,
     tolerance: float,
     max_iterations: int,
+    step: float = 0.5,
 ) -> Fit:
-    """Stops when the squared error has fallen by less than `tolerance` of itself twice running."""
+    """Stops when the squared error has fallen by less than `tolerance` of itself twice running.
+
+    An overshoot can wipe a topic out for good. A fit that ends with an empty topic, and above its own lowest error, is
+    therefore made again with no extrapolation, under which the error never rises.
+    """
     total = float(np.square(rows.data, dtype=np.float64).sum())
     W, H = _Factor(W0), _Factor(H0.T)
-    step, ceiling, loss, calm, iteration = 0.5, 1.0, np.inf, 0, 0
+    ceiling, loss, lowest, calm, iteration = 1.0, np.inf, np.inf, 0, 0
     while calm < 2 and iteration < max_iterations:
         iteration += 1
         H.update(columns, W, _SWEEPS)
         H.extrapolate(step if iteration > 1 else 0.0)
         before, loss = loss, total + W.update(rows, H, _SWEEPS)
+        lowest = min(lowest, loss)
         if loss > before:  # the step overshot: restart from here, with a shorter one
             ceiling, step = step, step / 1.5
         else:
@@ -139,6 +146,9 @@ def _factorise(
         W.extrapolate(step if iteration > 1 and loss <= before else 0.0)
         calm = calm + 1 if abs(before - loss) <= tolerance * max(loss, 1e-3 * total) else 0
     loss = total + W.update(rows, H, _SETTLING_SWEEPS)
+    has_empty = not (H.gram.diagonal().all() and W.values().any(axis=0).all())
+    if step and has_empty and loss - lowest > _SETBACK * max(lowest, 1e-3 * total):
+        return _factorise(rows, columns, W0, H0, tolerance, max_iterations, step=0.0)
 
     sizes = np.sqrt(H.gram.diagonal())
     speeches, words = W.values() * sizes, H.values().T / np.where(sizes > 0, sizes, 1)[:, None]
