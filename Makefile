@@ -14,9 +14,9 @@ demo: install ## Simulate a parliament and run everything on it
 	$(BIN)/hemicycle demo
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2 --dist loadfile
 
-test-production: pack .venv-airflow/installed ## A standalone cluster, S3, Airflow, kills and installs
+test-production: pack .venv-airflow/installed ## spark-submit, a standalone cluster, S3, Airflow, kills and installs
 	$(BIN)/pytest -m production
 
 test-spark3: .venv-spark3/installed java ## Spark 3.5, with Spark NLP on its real jar

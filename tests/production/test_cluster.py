@@ -3,8 +3,10 @@ from pathlib import Path
 import fsspec
 import hemicycle
 import pytest
+from hemicycle.cli import main
 from hemicycle.spark.jars import find_jars
 from moto.server import ThreadedMotoServer
+from s3fs import S3FileSystem
 from small import assert_same_tables
 
 ROOT = Path(__file__).parents[2]
@@ -14,6 +16,7 @@ def local(record):
     return hemicycle.run(record / "early.csv", record / "local", config=record / "quick.toml", quiet=True)
 
 
+@pytest.mark.production
 def test_spark_submit_gives_the_same_tables_stage_by_stage(processes, record):
     submit = "spark-submit", "--master", "local[2]", "--jars", ",".join(map(str, find_jars("graphframes")))
     processes.run(
@@ -61,7 +64,8 @@ def test_a_standalone_cluster_gives_the_same_tables(processes, record, cluster, 
     assert_same_tables(hemicycle.load(study), local(record))
 
 
-def test_a_study_on_s3_is_run_updated_and_read(processes, record, monkeypatch):
+@pytest.mark.parametrize("on_spark", [False, pytest.param(True, marks=pytest.mark.production)])
+def test_a_study_on_s3_is_run_updated_undone_and_read(processes, record, monkeypatch, on_spark):
     server = ThreadedMotoServer("127.0.0.1", port := processes.free_port(), verbose=False)
     server.start()
     processes.callback(server.stop)
@@ -72,22 +76,22 @@ def test_a_study_on_s3_is_run_updated_and_read(processes, record, monkeypatch):
     }
     for name, value in (access | {"AWS_DEFAULT_REGION": "us-east-1", "AWS_EC2_METADATA_DISABLED": "true"}).items():
         monkeypatch.setenv(name, value)
-    s3 = fsspec.filesystem("s3")
+    S3FileSystem.clear_instance_cache()
+    s3, study = fsspec.filesystem("s3"), "s3a://bucket/study"
+
+    def command(*arguments):
+        if on_spark:
+            return processes.run("hemicycle", *arguments)
+        with pytest.raises(SystemExit, match="0"):
+            return main(list(map(str, arguments)))
+
     s3.mkdir("bucket")
     s3.put(str(record / "early.csv"), "bucket/record/early.csv")
-    processes.run(
-        "hemicycle",
-        "run",
-        "s3a://bucket/record/*.csv",
-        "--out",
-        "s3a://bucket/study",
-        "--config",
-        record / "quick.toml",
-        "--until",
-        "trends",
-    )
+    command("run", "s3a://bucket/record/*.csv", "--out", study, "--config", record / "quick.toml", "--until", "trends")
     s3.put(str(record / "late.csv"), "bucket/record/late.csv")
-    processes.run("hemicycle", "update", "s3a://bucket/study")
+    command("update", study)
     expected = hemicycle.update(local(record).store.root, record / "late.csv", quiet=True)
-    assert_same_tables(hemicycle.load("s3a://bucket/study"), expected)
+    assert_same_tables(hemicycle.load(study), expected)
     assert s3.cat("bucket/study/report.html").startswith(b"<!doctype html>")
+    assert hemicycle.load(study).manifest.inputs.places[0].location == "../record/*.csv"
+    assert hemicycle.undo(study, quiet=True).ingest.turns == 432
