@@ -95,6 +95,14 @@ def test_planted_topics_come_back_under_another_seed_but_not_all_under_half_the_
     pd.testing.assert_frame_equal(checked.table("topics"), demo.table("topics"))
 
 
+def test_a_plain_run_rebuilds_a_damaged_optional_stage(checked, tmp_path):
+    folder = shutil.copytree(checked.store.root, tmp_path / "study")
+    next(folder.glob("data/regression/*/*.parquet")).unlink()
+    pd.testing.assert_frame_equal(
+        hemicycle.run(None, folder, quiet=True).table("regression"), checked.table("regression")
+    )
+
+
 def test_the_homophily_checks_include_the_studys_own(checked):
     checks = checked.table("homophily_checks")
     own = checks.query("shares == 'term' and threshold == 2 and documents != 'member-years'")

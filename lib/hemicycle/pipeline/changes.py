@@ -43,8 +43,11 @@ class Change:
         self.runner = Runner(store, executor, stages, self.manifest)
 
     def stages_until(self, last: str | None, also: Sequence[str] = ()) -> list[Stage]:
-        """What `run` takes. Spark, if it starts, will have the jars that they need."""
-        stages = self.runner.plan.until(last, also)
+        """What `run` takes; a whole run mends optional stages too. Spark will start with the jars that they need."""
+        plan, stored = self.runner.plan, self.stored
+        shown = [name for name in stored.current if name in plan.stages and plan.stages[name].optional and last is None]
+        damaged = [name for name in shown if not all(map(self.store.is_whole, stored.stages[name].outputs))]
+        stages = plan.until(last, [*also, *damaged])
         self.executor.libraries = [library for stage in stages for library in stage.jars(self.runner.settings)]
         return stages
 
