@@ -14,7 +14,7 @@ demo: install ## Simulate a parliament and run everything on it
 	$(BIN)/hemicycle demo
 
 test: install
-	$(BIN)/pytest -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist loadfile
 
 test-production: pack .venv-airflow/installed ## spark-submit, a standalone cluster, S3, Airflow, kills and installs
 	$(BIN)/pytest -m production

@@ -46,8 +46,11 @@ def test_it_opens_whole_takes_an_update_and_goes_back(name, stored, speeches):
 
     updated = hemicycle.update(study.store.root, speeches[-40:].drop(columns="speech_id"), quiet=True)
     assert (updated.manifest.format, len(updated.table("speeches"))) == (FORMAT, rows["speeches"] + 40)
-    labelled = (each.table("topics").set_index("label")["terms"][LABEL] for each in (study, updated))
+    # In this one the labelled topic was procedure, which has no topic of its own once NMF is fitted anew.
+    label = "Another label" if name == "format-1-updated" else LABEL
+    labelled = (each.table("topics").set_index("label")["terms"][label] for each in (study, updated))
     assert len(set.intersection(*map(set, labelled))) >= 4
+    assert [entry.startswith(LABEL) for entry in updated.codebook.unapplied] == [True] * (label != LABEL)
     assert_same_tables(hemicycle.undo(study.store.root, quiet=True), stored(name, "untouched"))
 
 

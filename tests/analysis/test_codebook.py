@@ -71,3 +71,10 @@ def test_mistakes_are_named(rows, message):
         effect_of(
             carry_over(read_codebook(f"topic_id,procedural,merge_into\n{rows}\n".encode()), topics("abcd", "efgh"))
         )
+
+
+def test_no_entry_moves_to_or_from_the_topic_of_no_theme():
+    old = [Row("D02", "nmf", tuple("abcd"), "Procedure"), Row("D00", "nmf", tuple("wxyz"), "Nothing")]
+    new = [Row("D00", "nmf", tuple("abcd")), Row("D01", "nmf", tuple("wxyz"))]
+    effect = effect_of(carry_over(old, new, by_id=["D00"]))
+    assert (effect["labels"], effect["unapplied"]) == ({"D00": "Nothing"}, ["Procedure (a b c d)"])

@@ -92,6 +92,31 @@ def test_only_the_changed_file_is_read_again_even_in_an_archive(project, monkeyp
     assert (names, study.ingest.turns) == (["in/c.zip/c.csv"], 660)
 
 
+@pytest.mark.parametrize("at_once", [False, True])
+def test_a_correction_in_place_wins_over_a_backup_beside_it(project, at_once):
+    project.run(until="text")
+    shutil.copy(project.folder / "in/a.csv", project.folder / "in/a_old.csv")
+    if not at_once:
+        project.update(until="text")
+    rows = project.speeches[:486].copy()
+    rows.loc[:1, "text"] += " Corrected."
+    rows.loc[10, "party"] = "Other"
+    project.write("in/a.csv", rows)
+    used = project.update(until="text").speeches()
+    assert used[["text", "party"]].to_numpy().tolist() == rows[["text", "party"]].to_numpy().tolist()
+
+
+def test_rows_added_to_a_file_do_not_undo_another_files_correction_of_it(project):
+    project.run(until="text")
+    day = project.speeches[:6].copy()
+    day.loc[0, "text"] += " Corrected."
+    project.update(project.write("fix.csv", day), until="text")
+    for end in (600, 700):
+        project.write("in/a.csv", slice(end))
+        used = project.update(until="text").speeches()
+        assert (len(used), used["text"][0]) == (end, day["text"][0])
+
+
 def test_a_file_that_has_changed_for_the_worse_costs_no_speech(project):
     project.write("in/b.csv", slice(486, 600))
     before = project.run()
@@ -126,6 +151,14 @@ def test_undo_goes_back_one_change_at_a_time_with_no_input_file(project, jobs):
     assert jobs == []
     with pytest.raises(HemicycleError, match="nothing to undo"):
         hemicycle.undo(project.study)
+
+
+def test_the_entries_of_a_model_that_is_left_out_wait_for_it(project):
+    project.run()
+    edit_codebook(project.study, label={"D01": "Mine"}, merge_into={"D02": "D01"})
+    assert project.again(settings={"models": "lda"}).codebook.unapplied == []
+    codebook = project.again(settings={"models": "nmf,lda"}).codebook
+    assert (codebook.labels, codebook.merges) == ({"D01": "Mine"}, {"D02": "D01"})
 
 
 def test_undo_reaches_as_far_as_the_setting_says(project):

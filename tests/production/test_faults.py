@@ -51,18 +51,19 @@ def test_after_sigkill_the_study_opens_and_a_rerun_ends_the_same(processes, reco
 
 
 @pytest.mark.parametrize(
-    "moment",
+    ("moment", "seconds"),
     [
-        "tokens",
-        *(pytest.param(each, marks=pytest.mark.production) for each in ("", "fits", "dynamic", "trends", "findings")),
+        ("tokens", 0),
+        *(pytest.param(kind, 0, marks=pytest.mark.production) for kind in ("fits", "dynamic", "trends", "findings")),
+        *(pytest.param("", seconds, marks=pytest.mark.production) for seconds in (1, 2, 3, 4)),  # as Spark starts
     ],
 )
-def test_ctrl_c_ends_a_run_with_one_line_and_130(processes, record, moment):
+def test_ctrl_c_ends_a_run_with_one_line_and_130(processes, record, moment, seconds):
     """As a terminal does, it signals the whole group: the JVM and the workers too."""
     study = record / "study"
     process = processes.start("hemicycle", *commands(record, study)[0], stderr=subprocess.PIPE, start_new_session=True)
     processes.wait_until(lambda: any(study.glob(f"data/{moment}/*" if moment else "leases/*.json")))
-    time.sleep(0 if moment else 1)  # while the JVM starts
+    time.sleep(seconds)
     os.killpg(process.pid, signal.SIGINT)
     lines = [line for line in process.communicate(timeout=60)[1].splitlines() if " s  " not in line]
     assert (process.returncode, lines) == (130, ["hemicycle: interrupted. Run it again to go on from there."])

@@ -35,6 +35,11 @@ class Row:
     auto_procedural: bool | None = None
 
     @property
+    def is_unapplied(self) -> bool:
+        """Whether it holds entries that matched no topic."""
+        return self.topic_id.startswith(_UNAPPLIED)
+
+    @property
     def has_entries(self) -> bool:
         """Whether the user has written anything in it."""
         return bool(self.label or self.procedural is not None or self.merge_into or any(self.others.values()))
@@ -87,17 +92,21 @@ def write_codebook(rows: list[Row]) -> bytes:
     return sink.getvalue().encode("utf-8-sig")  # without the mark, Excel garbles accents and saves them so
 
 
-def carry_over(rows: list[Row], topics: list[Row], leading: Mapping[str, Sequence[str]] | None = None) -> list[Row]:
+def carry_over(
+    rows: list[Row], topics: list[Row], leading: Mapping[str, Sequence[str]] | None = None, by_id: Sequence[str] = ()
+) -> list[Row]:
     """A row for each of today's `topics`, with the entries whose words match it; then the entries that match none.
 
-    `leading` may give more of each topic's words than its row has.
+    `leading` may give more of each topic's words than its row has. The topics `by_id` are not known by their words.
     """
     targets = {row.merge_into for row in rows}
     ids = {topic.topic_id for topic in topics}
-    new_ids = {row.topic_id: row.topic_id for row in rows if not row.words and row.topic_id in ids}
+    new_ids = {
+        row.topic_id: row.topic_id for row in rows if (not row.words or row.topic_id in by_id) and row.topic_id in ids
+    }
     for model in {topic.model for topic in topics}:
-        old = [row for row in rows if row.words and _model_of(row, topics) == model]
-        new = [topic for topic in topics if topic.model == model and topic.topic_id not in new_ids.values()]
+        old = [row for row in rows if row.words and row.topic_id not in by_id and _model_of(row, topics) == model]
+        new = [topic for topic in topics if topic.model == model and topic.topic_id not in {*new_ids.values(), *by_id}]
         # A row that holds nothing must not keep a topic from an unapplied one that fits it again.
         old = [row for row in old if row.has_entries or row.topic_id in targets]
         further = [leading.get(topic.topic_id, ()) for topic in new] if leading else None
@@ -132,7 +141,7 @@ def _model_of(row: Row, topics: list[Row]) -> str | None:
 
 def effect_of(rows: list[Row]) -> dict[str, Any]:
     """What the rows of `carry_over` come to: labels, the procedural topics, each merged topic's last target."""
-    applied = {row.topic_id: row for row in rows if not row.topic_id.startswith(_UNAPPLIED)}
+    applied = {row.topic_id: row for row in rows if not row.is_unapplied}
     merges = {}
     for row in applied.values():
         path = [row]

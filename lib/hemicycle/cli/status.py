@@ -32,7 +32,7 @@ def status_lines(study: Study) -> Iterator[str]:
         yield manifest.label
     yield from _inputs(study)
     yield ""
-    damage = {name: _damage(study, record.outputs) for name, record in study.stages.items()}
+    damage = {name: _damage(study, record.outputs, name == "ingest") for name, record in study.stages.items()}
     for name in manifest.planned:
         if name in study.stages:
             summary = study.stages[name].summary.splitlines()[0].rstrip(":")
@@ -66,18 +66,18 @@ def _inputs(study: Study) -> Iterator[str]:
         yield "Input: dataframes, of which the study has copies"
     for kind, table in inputs.side_tables.items():
         yield f"{kind.capitalize()}: {', '.join(table.locations) or 'kept in the study'}"
-    yield from _damage(study, inputs.copies(), "the next run reads its file again, or asks for it")
+    yield from _damage(study, inputs.copies(), True)
     if "text" in study.stages and study.text.updates:
         yield f"Updates since the first fit: {study.text.updates}"
     if manifest.undo:
         yield f"Last change, which `hemicycle undo` takes back: {manifest.undo.change}"
 
 
-def _damage(study: Study, outputs: list[Output], remedy: str = "the next run rebuilds it") -> list[str]:
+def _damage(study: Study, outputs: list[Output], needs_files: bool) -> list[str]:
     """A run goes by sizes and times alone, so it misses what has rotted on the disk until that is deleted."""
     with ThreadPoolExecutor() as threads:
         found = threads.map(lambda output: study.store.damaged(output, thorough=True), outputs)
-    lines = []
+    lines, remedy = [], "the next run rebuilds it" + ", if its input file is still there" * needs_files
     for output, paths in zip(outputs, found, strict=True):
         plain_to_see = study.store.damaged(output, thorough=False) if paths else []
         for path in paths:

@@ -10,7 +10,7 @@ from hemicycle import layout
 from hemicycle.errors import DamagedError, HemicycleError
 from hemicycle.keys import key_of
 from hemicycle.locations import relative_to
-from hemicycle.pipeline.history import located, with_locations
+from hemicycle.pipeline.history import located, some, with_locations
 from hemicycle.pipeline.runner import Runner
 from hemicycle.pipeline.stage import Stage
 from hemicycle.progress import Reporter
@@ -160,14 +160,14 @@ def _in_words(before: Manifest, after: Manifest) -> str:
         return "the first change to a study of format 1"
     parts = ["a refit"] * bool(after.topic_map and after.topic_map != before.topic_map)
     if before.inputs.files_digest != after.inputs.files_digest:
-        old, new = ({file.key for file in each.inputs.files} for each in (before, after))
-        kind = "an update" if after.inputs.is_update else "a change of inputs"
-        parts.append(f"{kind} (files taken in: {len(new - old):,}, replaced or dropped: {len(old - new):,})")
+        old, new = ({file.key: file.held.name for file in each.inputs.files} for each in (before, after))
+        names = {name for key, name in (old | new).items() if (key in old) != (key in new)}
+        parts.append(f"{'an update' if after.inputs.is_update else 'a change of inputs'} ({some(names)})")
     for kind in SIDE_TABLES:
         first, second = (each.inputs.side_tables.get(kind) for each in (before, after))
         parts += [f"a change of {kind}"] * ((first and first.copy) != (second and second.copy))
-    if names := changed_settings(before.settings, after.settings) + ["the label"] * (before.label != after.label):
-        parts.append(f"a change of {', '.join(names)}")
+    if keys := changed_settings(before.settings, after.settings) + ["the label"] * (before.label != after.label):
+        parts.append(f"a change of {', '.join(keys)}")
     if not parts and replace(after.codebook, file=None, tallies=None) != replace(
         before.codebook, file=None, tallies=None
     ):

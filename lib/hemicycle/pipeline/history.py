@@ -84,14 +84,17 @@ def after_update(inputs: Inputs, locations: Sequence[str], frames: Sequence[Outp
         listings[location] = {file.uri: file for file in listed if file.uri not in apart}
         for uri, file in listings[location].items():
             if uri in held:
-                held[uri] = held[uri][0], _held(file, held[uri][1])._replace(name=held[uri][1].name)
+                place, before = held[uri]
+                now = _held(file, before)._replace(name=before.name)
+                held[uri] = place, now if now.digest == before.digest else now._replace(arrival=arrival)
 
-    twins = defaultdict(list)
+    twins, first_seen = defaultdict(list), {entry.digest: entry.arrival for _, (_, entry) in entries}
     for uri, (_, entry) in held.items():
         twins[entry.digest].append(uri)
     for location, listing in listings.items():
         for uri in [uri for uri in listing if uri not in held]:
-            new = _held(listing[uri], None)._replace(arrival=arrival)
+            new = _held(listing[uri], None)
+            new = new._replace(arrival=first_seen.get(new.digest, arrival))  # a backup is no later than its original
             elsewhere = [twin for twin in twins[new.digest] if twin in held and twin not in listing]
             if vanished := [twin for twin in elsewhere if not exists(twin)]:
                 former = min(vanished, key=lambda twin: not twin.endswith(new.name))
@@ -106,7 +109,7 @@ def after_update(inputs: Inputs, locations: Sequence[str], frames: Sequence[Outp
     for _, (location, entry) in sorted([*held.items(), *unseen], key=lambda each: (each[0], each[1][1].arrival)):
         files[location].append(entry)
     if gone := [uri for uri, (location, _) in held.items() if location in listings and uri not in listings[location]]:
-        say(f"Gone: {some(gone)}. The study keeps their speeches until `hemicycle run INPUT` leaves them out.")
+        say(f"Gone: {some(gone)}. The study keeps what they gave, until `hemicycle run INPUT` fits it afresh.")
     kept = {place.location for place in inputs.places if not place.files or listings.get(place.location)}
     places = [Place(each, depths[each], files[each]) for each in sorted(depths) if files[each] or each in kept]
     known = {frame.copy.folder for frame in inputs.frames}

@@ -101,11 +101,6 @@ class Runner:
             if (record := self.manifest.stages.get(stage.name)) and record.recipe is None:
                 is_same = record.version == stage.version
                 self.manifest.stages[stage.name] = replace(record, recipe=recipe_of(stage, study) if is_same else "")
-                if stage.model and not is_same:
-                    self.executor.reporter.say(
-                        f"An earlier release fitted this study's {stage.model.upper()} topics in a way that is gone, "
-                        "so they are fitted anew. Labels follow their words, and `hemicycle undo` goes back."
-                    )
 
     def _is_whole(self, record: StageRecord) -> bool:
         return all(map(self.store.is_whole, record.outputs))
@@ -123,6 +118,11 @@ class Runner:
                 result = self._extended(replace(context, previous=stored), before)
         is_extended = result is not None
         if not is_extended:
+            if stage.model and before and before.version != stage.version:
+                self.executor.reporter.say(
+                    f"An earlier release fitted this study's {stage.model.upper()} topics in a way that is gone, so "
+                    "they are fitted anew. Labels follow their words, and `hemicycle undo` goes back."
+                )
             if following and following.early_tasks:
                 context.early_tasks = following.early_tasks(self._context(following, study))
             result = stage.build(context)

@@ -70,7 +70,9 @@ def _refresh(
         if not is_whole:
             raise HemicycleError(f"The study's copy of the {kind} is damaged. Give the file again, with --{kind} FILE.")
         if gone:
-            say(f"Gone: {', '.join(gone)}. The study keeps its copy of the {kind}.")
+            say(f"Gone: {', '.join(gone)}. The study keeps its copy of the {kind}; name a moved file with --{kind}.")
+        elif _FILES not in table.copy.files:
+            say(f"An earlier release did not note the file of the {kind}. To follow its changes, give --{kind} once.")
     if date_order == table.date_order:
         return table
     if _FILES not in table.copy.files:

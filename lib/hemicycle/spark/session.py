@@ -1,9 +1,9 @@
 """Starts Spark for a run, with its log in a file, and stops it again."""
 
 import os
-import signal
 import sys
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -84,20 +84,16 @@ def spark_session(
             options |= _LOCAL | {"spark.driver.extraClassPath": os.pathsep.join(jars)}
         else:
             options["spark.jars"] = ",".join(jars)
-    on_interrupt = signal.getsignal(signal.SIGINT)
     os.environ.setdefault("PYSPARK_PYTHON", sys.executable)
     builder = SparkSession.builder.appName("hemicycle").config(map=dict(options))
     try:
-        with _output_to(None if submitted else log):
-            spark = builder.getOrCreate()
+        # On the main thread, Spark would take Ctrl-C for itself and turn it into an error of py4j's.
+        with _output_to(None if submitted else log), ThreadPoolExecutor(1) as starter:
+            spark = starter.submit(builder.getOrCreate).result()
     except Exception as error:  # py4j's and PySpark's errors share no base
         _end_jvm(submitted)
         cause = str(error).strip().splitlines()[:2]
         raise HemicycleError(f"Spark did not start on {master or 'its master'}: {' '.join(cause)}") from None
-    finally:
-        # Spark puts a handler of its own in place, which calls into a JVM that the same Ctrl-C is ending.
-        with suppress(ValueError, TypeError):  # only the main thread may
-            signal.signal(signal.SIGINT, on_interrupt)
     try:
         yield spark
     except Py4JJavaError as error:  # its message lives in the JVM, which is about to end

@@ -53,7 +53,7 @@ def ingest(context: StageContext[Ingested]) -> Ingested:
     reads = [pair for batch in counted for pair in batch.held()]
     problems = [("corrupt", files[key].held.name, damage) for key, damage in archives.items() if damage]
     problems += [(read.problem[0], read.name, read.problem[1]) for _, read in reads if read.problem]
-    tables = resolve_turns(context.study, counted, problems)
+    tables = resolve_turns(context.study, counted, problems, stored.tables if stored else None)
     if tables is None:
         raise HemicycleError("\n".join(["No speeches were found.", *_listed(problems)]))
     if (
@@ -103,7 +103,7 @@ def _to_read_again(
     if lost := sorted(files[key].uri for key in damaged - again):
         raise HemicycleError(
             f"The study's copy of the turns of {lost[0]} is damaged, and that file is gone or has changed. "
-            "Put it back, take it in with `hemicycle update`, or leave it out with `hemicycle run INPUT`."
+            "Put it back, give its new place to `hemicycle update`, or leave it out with `hemicycle run INPUT`."
         )
     gave_turns = {key for batch in batches for key, read in batch.held() if read.format}
     return again, sorted(resettled & gave_turns - again)

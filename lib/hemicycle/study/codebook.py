@@ -6,6 +6,7 @@ import pyarrow.compute as pc
 
 from hemicycle.keys import key_of
 from hemicycle.layout import CODEBOOK
+from hemicycle.study.results import NO_THEME
 from hemicycle.study.store.manifest import Codebook
 from hemicycle.study.study import Study
 
@@ -36,8 +37,11 @@ def synchronise(study: Study) -> tuple[Codebook, bytes | None]:
     for row in study.store.read_table(tables, "topic_words").filter(pc.field("window") == "").to_pylist():
         leading[row["topic_id"]].append(row["word"])
     stored = read_codebook(data)
-    rows = carry_over(stored, topics, leading)
-    effect = effect_of(rows)
+    # The rows of a model that the setting `models` leaves out wait for it as they are.
+    others = {record.result.get("model") for record in study.manifest.stages.values()} - {None} - set(study.models)
+    waiting = [row for row in stored if row.model in others and not row.is_unapplied]
+    rows = carry_over([row for row in stored if row not in waiting], topics, leading, by_id=[NO_THEME])
+    effect, rows = effect_of(rows), rows + waiting
     if sorted(rows, key=lambda row: row.topic_id) == sorted(stored, key=lambda row: row.topic_id):
         return Codebook(**effect, file=key_of(data), tallies=tallies), None
     study.store.put(CODEBOOK, rewritten := write_codebook(rows))

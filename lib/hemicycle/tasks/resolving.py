@@ -15,6 +15,7 @@ from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
 from hemicycle.study.study import Study
 
 _NOTES = "skipped", "it is a text file without a date, among files of dated speeches"
+_AS_GIVEN = ["source", "date", "speech_id", "speaker_id", "speaker", "party", "role", "debate", "text_hash"]
 _FEW = 0.1  # of a folder's dated turns; more undated text files than that are a corpus of their own
 
 
@@ -38,12 +39,13 @@ def without_notes(batches: list[Batch]) -> list[Batch]:
 
 
 def resolve_turns(
-    study: Study, batches: list[Batch], problems: list[tuple[str, str, str]]
+    study: Study, batches: list[Batch], problems: list[tuple[str, str, str]], before: Output | None
 ) -> dict[str, pa.Table] | None:
-    """The tables `speeches`, `roster` and `problems`, or None if there is no turn."""
+    """The tables `speeches`, `roster`, `problems` and `days`, or None if there is no turn. `before` has the last."""
     turns, source = _gather(study, batches)
     if turns is None:
         return None
+    days = _date_the_days(turns, study.store, before)
     rosters = rosters_of(source)
     if roster := study.side_table("roster"):
         rosters.insert(0, [Spell(**row) for row in roster])
@@ -53,6 +55,7 @@ def resolve_turns(
     notes = [{"kind": kind, "subject": name, "detail": cause, "turns": 0} for kind, name, cause in sorted(problems)]
     return {
         "speeches": as_table(speeches, STORED_SPEECHES),
+        "days": days,
         "roster": to_table([spell for spell in spells if spell.attributes != "{}"], SPELL_SCHEMA),
         "problems": pa.Table.from_pylist(notes + doubts, SCHEMAS["problems"]),
     }
@@ -69,6 +72,22 @@ def changed_turns(store: Store, before: Output, speeches: pa.Table) -> int:
     )
     both = old.merge(new, on=place)
     return int(((both["speaker_id_x"] != both["speaker_id_y"]) | (both["party_x"] != both["party_y"])).sum())
+
+
+def _date_the_days(turns: pd.DataFrame, store: Store, before: Output | None) -> pa.Table:
+    """Gives each day that a changed file leaves as it was its earlier `delivery`, in place, and returns all days'.
+
+    So rows added to a file do not undo a correction that another file has made to it.
+    """
+    day = turns.groupby(["file", "date"], dropna=False, sort=False).ngroup().to_numpy()
+    digests = np.zeros(day.max() + 1, np.uint64)
+    np.add.at(digests, day, pd.util.hash_pandas_object(turns[_AS_GIVEN], index=False).to_numpy())
+    deliveries = turns["delivery"].groupby(day).first().to_numpy()
+    if before and before.paths("days") and store.is_whole(before):
+        known = store.read(before.path("days")).to_pandas().groupby("digest")["delivery"].min()
+        deliveries = np.fmin(deliveries, known.reindex(digests).to_numpy()).astype(np.int64)
+        turns["delivery"] = deliveries[day]
+    return pa.table({"digest": digests, "delivery": deliveries})
 
 
 def _folder(read: ReadFile) -> str:

@@ -20,7 +20,7 @@ class HeldFile(NamedTuple):
     size: int
     stamp: str  # changes whenever the file is written
     digest: str  # changes only with its content
-    arrival: int = 0  # 0, or the number of the update that brought it; of two copies of a sitting, the later counts
+    arrival: int = 0  # 0, or the number of the update that brought this content; of two copies, the later counts
 
 
 @dataclass(frozen=True)

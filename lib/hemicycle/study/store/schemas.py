@@ -20,7 +20,7 @@ def _schema(columns: str) -> pa.Schema:
 
 
 _SPEECH = "speech_id date:date speaker_id speaker party role term debate language n_words:int"
-# As stored: the text lies apart (see `texts`), and `delivery` numbers the update that brought the turn's file.
+# As stored: the text lies apart (see `texts`), and `delivery` numbers the update that brought the turn.
 STORED_SPEECHES = _schema(f"{_SPEECH} source excluded window folder text_file text_row:int text_hash:int delivery:int")
 # As stored: doubts come with a later stage, and are added as the table is read.
 STORED_TOPICS = _schema("model topic_id label terms:list coherence:float share:float procedural:bool update:int")
