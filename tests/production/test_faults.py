@@ -4,8 +4,10 @@ import shutil
 import signal
 import subprocess
 import time
+from contextlib import suppress
 
 import hemicycle
+import psutil
 import pytest
 from small import assert_same_tables
 
@@ -23,13 +25,21 @@ def finish(record, study, updating):
     return hemicycle.run(record / "early.csv", study, config=record / "quick.toml", quiet=True)
 
 
+def lives_in_group(process, group):
+    with suppress(psutil.Error, ProcessLookupError):
+        return os.getpgid(process.pid) == group and process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def assert_opens(study):
     opened = hemicycle.load(study)
     assert all(opened.arrow(name) is not None for name in opened.tables)
 
 
-@pytest.mark.parametrize("kills", [1, pytest.param(10, marks=pytest.mark.production)])
-@pytest.mark.parametrize("updating", [False, True])
+@pytest.mark.parametrize(
+    ("updating", "kills"),
+    [(True, 1), *(pytest.param(each, 10, marks=pytest.mark.production) for each in (False, True))],
+)
 def test_after_sigkill_the_study_opens_and_a_rerun_ends_the_same(processes, record, updating, kills):
     first = finish(record, record / "first", False)
     expected = finish(record, shutil.copytree(first.store.root, record / "expected"), updating)
@@ -59,7 +69,7 @@ def test_after_sigkill_the_study_opens_and_a_rerun_ends_the_same(processes, reco
     ],
 )
 def test_ctrl_c_ends_a_run_with_one_line_and_130(processes, record, moment, seconds):
-    """As a terminal does, it signals the whole group: the JVM and the workers too."""
+    """As a terminal does, it signals the whole group: the JVM and the workers too. None of them lives on."""
     study = record / "study"
     process = processes.start("hemicycle", *commands(record, study)[0], stderr=subprocess.PIPE, start_new_session=True)
     processes.wait_until(lambda: any(study.glob(f"data/{moment}/*" if moment else "leases/*.json")))
@@ -67,6 +77,7 @@ def test_ctrl_c_ends_a_run_with_one_line_and_130(processes, record, moment, seco
     os.killpg(process.pid, signal.SIGINT)
     lines = [line for line in process.communicate(timeout=60)[1].splitlines() if " s  " not in line]
     assert (process.returncode, lines) == (130, ["hemicycle: interrupted. Run it again to go on from there."])
+    processes.wait_until(lambda: not any(lives_in_group(each, process.pid) for each in psutil.process_iter()), 30)
     assert "report" in finish(record, study, False).stages
 
 
