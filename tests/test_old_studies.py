@@ -104,3 +104,11 @@ def test_format_1s_files_are_known_again_where_they_now_are(stored, record, tmp_
     assert hemicycle.update(study.store.root, folder, until="text", quiet=True).ingest.turns == 126
     record[36:60].to_csv(folder / "2021.csv", index=False)
     assert hemicycle.update(study.store.root, until="text", quiet=True).ingest.turns == 114
+
+
+def test_format_1s_stray_files_are_known_as_such(tmp_path):
+    """Or else an edit to the notes would stop its next update, as a file of speeches that can no longer be read."""
+    zipfile.ZipFile(STUDIES / "ingested/format-1-notes.zip").extractall(tmp_path)
+    study = hemicycle.load(tmp_path)
+    names = {file.key: file.held.name for file in study.manifest.inputs.files}
+    assert {names[key]: failure.kind for key, failure in study.ingest.failures.items()} == {"in/notes.md": "skipped"}

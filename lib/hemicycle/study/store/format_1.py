@@ -208,7 +208,12 @@ def _ingest(stage: Plain, old: Plain, keys: dict[tuple[int, str], str]) -> Plain
             if waiting and (size >= _BATCH_BYTES or uri == delivery["files"][-1][0]):
                 batches.append(_batch(next(readings), waiting, False))
                 waiting, size = [], 0
+    reads = [pair for batch in batches for pair in zip(batch["owners"], batch["output"]["result"], strict=True)]
+    gave = {key for key, read in reads if "format" in read}
     return {
+        "failures": {
+            key: dict(zip(("kind", "cause"), read["problem"], strict=True)) for key, read in reads if key not in gave
+        },
         "turns": facts["turns"],
         "formats": facts["formats"],
         "batches": [batch | {"options": options} for batch in batches],
