@@ -1,5 +1,6 @@
 """`run`, `update` and `undo`: the ways in which a study changes."""
 
+import datetime as dt
 import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
@@ -36,6 +37,8 @@ def run(
     roster: Any = None,
     terms: Any = None,
     events: Any = None,
+    start: str | dt.date | None = None,
+    end: str | dt.date | None = None,
     until: str | None = None,
     master: str | None = None,
     also: Sequence[str] = (),
@@ -61,6 +64,8 @@ def run(
         Single settings by dotted keys, as in ``{"windows.k": [4, 10]}``, which overrule both.
     roster, terms, events : path, list of paths, or dataframe, optional
         The side tables of docs/inputs.md.
+    start, end : str or date, optional
+        The first and last day, month, quarter or year to model, as in ``"2019-03"``.
     until : str, optional
         Run this stage and only what it needs.
     master : str, optional
@@ -88,6 +93,8 @@ def run(
     ['L01', 'L02', 'L03', 'L04', 'L05']
     """
     base = load(out).manifest.settings if inputs is None else None
+    days = {"speeches.start": start, "speeches.end": end}
+    settings = {**(settings or {}), **{key: day for key, day in days.items() if day is not None}}
     resolved, stages, reporter = resolve_settings(preset, config, settings, base), all_stages(), Reporter(quiet)
     named = {"roster": roster, "terms": terms, "events": events}
     Plan(stages, resolved.models).until(until, also)

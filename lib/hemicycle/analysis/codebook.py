@@ -9,14 +9,13 @@ from typing import Any
 from hemicycle.analysis.matching import match_topics
 from hemicycle.errors import HemicycleError
 from hemicycle.layout import CODEBOOK
+from hemicycle.sources.tables.fields import flag_of
 from hemicycle.sources.tables.header import Layout
 from hemicycle.sources.tables.rosters import other_cells, read_rows
-from hemicycle.sources.tables.speeches import is_yes
 from hemicycle.spreadsheets import as_text, as_typed
 
 _OURS = ["model", "topic_id", "label", "procedural", "merge_into", "words", "auto_label", "auto_procedural"]
 _LAYOUT = Layout({name: name for name in _OURS} | {"words": "words terms"}, ["topic_id"], keeps_others=True)
-_NO = {"no", "n", "false", "f", "0", "nein", "non", "falsch", "faux"}
 _UNAPPLIED = "unapplied-"
 
 
@@ -60,18 +59,18 @@ def read_codebook(data: bytes) -> list[Row]:
 def _row(cells: dict[str, Any]) -> Row:
     cells = {name: as_typed(value) if isinstance(value, str) else value for name, value in cells.items()}
     flag = cells["procedural"]
-    if flag and not is_yes(flag) and flag.casefold() not in _NO:
+    if flag and flag_of(flag) is None:
         raise HemicycleError(f"row {cells['row']} has procedural = {flag!r}; write yes or no, or leave it empty")
     return Row(
         _id(cells["topic_id"] or f"{_UNAPPLIED}row-{cells['row']}"),
         cells["model"] and cells["model"].lower(),
         tuple((cells["words"] or "").lower().split()),
         cells["label"],
-        is_yes(flag) if flag else None,
+        flag_of(flag),
         cells["merge_into"] and _id(cells["merge_into"]),
         other_cells(cells),
         cells["auto_label"],
-        is_yes(cells["auto_procedural"]) if cells["auto_procedural"] else None,
+        flag_of(cells["auto_procedural"]),
     )
 
 

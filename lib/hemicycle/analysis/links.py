@@ -1,5 +1,6 @@
 """Who takes an interest in what: the member–topic graph of one term."""
 
+import itertools
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,7 +18,8 @@ class Interests:
     """One model's member–topic graph in one term. A link is a share of a member's words of at least `threshold`."""
 
     model: str
-    term: str
+    term: str  # followed by the house in brackets, where the study has several
+    house: str | None
     members: pd.DataFrame  # in order of id, so that the order of the input cannot matter
     topics: list[str]
     shares: np.ndarray  # (members, topics): zero where there is no link
@@ -25,10 +27,11 @@ class Interests:
 
 
 def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
-    """One for each term that has members."""
+    """One for each term and house that has members."""
     exposure, found = tallies.exposure, []
-    for term in in_order(exposure["term"]):
-        of_term = tallies.by_members(term)
+    houses = exposure["house"].fillna("")
+    for term, house in itertools.product(in_order(exposure["term"]), sorted(set(houses))):
+        of_term = tallies.by_members(term) & (houses == house)
         members = members_of(exposure[of_term])
         least = settings.min_words
         if least is None:  # the paper's 10,000 words, unless that would leave out half the house
@@ -47,7 +50,9 @@ def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
         threshold = settings.threshold / min(known.sum(), MOST_TOPICS)
         kept = np.flatnonzero(known & ~tallies.procedural)
         linked = (shares * (shares >= threshold))[:, kept]
-        found.append(
-            Interests(tallies.model, term, members, [tallies.topics[each] for each in kept], linked, threshold)
-        )
+        topics = [tallies.topics[each] for each in kept]
+        found.append(Interests(tallies.model, term, house or None, members, topics, linked, threshold))
+    if len({each.house for each in found}) > 1:
+        for each in found:
+            each.term += f" ({each.house})" if each.house else ""
     return found

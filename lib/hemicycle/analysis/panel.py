@@ -1,9 +1,5 @@
 """The member × topic × term panel, with its zeros."""
 
-import json
-from collections import defaultdict
-from typing import Any
-
 import numpy as np
 import pandas as pd
 
@@ -35,19 +31,11 @@ def panel(tallies: Tallies) -> list[pd.DataFrame]:
     return parts
 
 
-def attributes(spells: list[dict[str, Any]], days: dict[str, tuple[Any, Any]]) -> pd.DataFrame:
-    """The roster's own columns for each term and member, from the member's last spell that touches the term.
-
-    `days` has each term's first and last day. A column of numbers becomes numbers.
-    """
-    found: dict[tuple[str, str], dict[str, Any]] = defaultdict(dict)
-    for spell in sorted(spells, key=lambda spell: str(spell["start"] or "")):
-        values = {name: value for name, value in json.loads(spell["attributes"]).items() if value is not None}
-        for term, (first, last) in days.items():
-            if first is None or ((spell["start"] or first) <= last and first <= (spell["end"] or last)):
-                found[term, spell["speaker_id"]] |= values
-    table = pd.DataFrame(list(found.values()), pd.MultiIndex.from_tuples(list(found), names=["term", "speaker_id"]))
-    for name, column in table.items():
-        numbers = pd.to_numeric(column, errors="coerce")
-        table[name] = numbers if numbers.count() == column.count() else column
-    return table
+def attributes(exposure: pd.DataFrame, names: list[str]) -> pd.DataFrame:
+    """By term and member, the value of each attribute under which the member spoke most. Having none is a value."""
+    keys, columns = ["term", "speaker_id"], {}
+    rows = exposure[exposure["role"] != "guest"].dropna(subset=keys)
+    for name in names:
+        words = rows.groupby([*keys, name], dropna=False)["words"].sum().sort_values(kind="stable").reset_index()
+        columns[name] = words.drop_duplicates(keys, keep="last").set_index(keys)[name]
+    return pd.DataFrame(columns)

@@ -21,7 +21,8 @@ def regress(cells: pd.DataFrame, by: Sequence[str]) -> list[dict[str, Any]]:
     from statsmodels.discrete.discrete_model import NegativeBinomial, Poisson
 
     cells = cells.dropna(subset=list(by))
-    factors = [name for name in by if not pd.api.types.is_numeric_dtype(cells[name])]
+    factors = [name for name in by if cells[name].dtype.kind not in "iuf"]
+    cells = cells.astype(dict.fromkeys(factors, str))
     for name in factors:
         levels = cells.groupby(name)
         cells = cells[

@@ -12,7 +12,9 @@ WHOLE_CORPUS = "all"  # the term of a corpus that has none
 
 @dataclass
 class Tallies:
-    """One model's. The matrices have `exposure`'s rows: one for each window, year, term, speaker, party and role."""
+    """One model's. The matrices have `exposure`'s rows: one for each window, year, term, speaker, party and role,
+    and each value of the speaker's attributes.
+    """
 
     model: str
     exposure: pd.DataFrame

@@ -47,6 +47,10 @@ def run(
     roster: Roster = None,
     terms: Terms = None,
     events: Events = None,
+    start: Annotated[
+        str | None, Option("--from", metavar="DATE", help="The first day, month or year to model.")
+    ] = None,
+    end: Annotated[str | None, Option("--to", metavar="DATE", help="The last.")] = None,
     until: Until = None,
     master: Master = None,
 ) -> None:
@@ -58,7 +62,7 @@ def run(
     from hemicycle import api
 
     settings = _settings(assignments) | ({"input.format": format} if format else {})
-    beside: dict[str, Any] = {"roster": roster, "terms": terms, "events": events}
+    beside: dict[str, Any] = {"roster": roster, "terms": terms, "events": events, "start": start, "end": end}
     _done(
         api.run(
             inputs or None, out, preset=preset, config=config, settings=settings, until=until, master=master, **beside
@@ -161,6 +165,8 @@ def export(
 
     opened = load(study)
     export_table(opened, table, format, out, {"model": model and model.lower(), "term": term})
+    for doubt in opened.party_doubts if "party" in SCHEMAS[table].names and table != "speeches" else ():
+        print(printable(doubt), file=sys.stderr)
     if opened.doubts and "topic_id" in SCHEMAS[table].names:
         print(f"Topics in doubt: {', '.join(opened.doubts)}. The table topics says why.", file=sys.stderr)
 
@@ -204,7 +210,7 @@ def robustness(study: StudyPath, assignments: Assignments = None, master: Master
 def regress(
     study: StudyPath,
     by: Annotated[
-        list[str] | None, Option(metavar="COLUMN", help="party, term, or a column of the roster; may be repeated.")
+        list[str] | None, Option(metavar="COLUMN", help="party, term, or an attribute of members; may be repeated.")
     ] = None,
     master: Master = None,
 ) -> None:

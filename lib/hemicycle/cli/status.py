@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
+from hemicycle.analysis.input_doubts import PROBLEMS
 from hemicycle.keys import key_of
 from hemicycle.layout import CODEBOOK
+from hemicycle.pipeline.closing import input_lines
 from hemicycle.pipeline.history import located
 from hemicycle.reasons import REASONS
 from hemicycle.sources.files.listing import exists
@@ -13,15 +15,6 @@ from hemicycle.study.store.files import Output
 from hemicycle.study.study import Study
 
 _SHOWN = 12
-_PROBLEMS = {
-    "corrupt": "Files that could not be read",
-    "skipped": "Files that hold no speeches",
-    "duplicate": "Files with turns that a later copy replaces",
-    "unresolved": "Speakers who could not be resolved",
-    "no_party": "Members without a party",
-    "party_conflict": "Conflicts of party",
-    "near_name": "Names matched to the roster by surname and one given name",
-}
 
 
 def status_lines(study: Study) -> Iterator[str]:
@@ -51,6 +44,7 @@ def status_lines(study: Study) -> Iterator[str]:
     if "text" in study.stages:
         yield from _counts(study)
     if "ingest" in study.stages and not damage["ingest"]:
+        yield from input_lines(study) if not damage.get("text") else ()
         yield from _problems(study)
 
 
@@ -100,10 +94,10 @@ def _problems(study: Study) -> Iterator[str]:
     kinds = defaultdict(list)
     for row in study.arrow("problems").to_pylist():
         kinds[row["kind"]].append(row)
-    for kind, title in _PROBLEMS.items():
+    for kind, title in PROBLEMS.items():
         if rows := sorted(kinds[kind], key=lambda row: -row["turns"]):
             yield f"\n{title} ({len(rows):,}):"
-            shown = rows[: 3 if kind in ("skipped", "duplicate") else _SHOWN]
+            shown = rows[: 3 if kind in ("skipped", "duplicate", "joint") else _SHOWN]
             for row in shown:
                 yield f"  {row['subject']}: {row['detail']}" + (f" ({row['turns']:,} turns)" if row["turns"] else "")
             if len(rows) > len(shown):

@@ -10,6 +10,7 @@ from hemicycle import layout
 from hemicycle.errors import DamagedError, HemicycleError
 from hemicycle.keys import key_of
 from hemicycle.locations import relative_to
+from hemicycle.pipeline.closing import closing_lines
 from hemicycle.pipeline.history import located, some, with_locations
 from hemicycle.pipeline.runner import Runner
 from hemicycle.pipeline.stage import Stage
@@ -69,11 +70,9 @@ class Change:
             clean_up(self.store, self.manifest, self.stored, study.settings.undo_steps)
         if not self.runner.built and self.manifest.undo == self.stored.undo:
             say("Nothing to do.")
-        see = f"See: hemicycle status {self.store.location}"
-        if study.doubts:
-            say(f"Topics in doubt: {', '.join(study.doubts)}. {see}")
-        if unapplied := study.codebook.unapplied:
-            say(f"Entries of {layout.CODEBOOK} that match no topic: {len(unapplied)}. {see}")
+        with suppress(DamagedError):  # of a stage that this run did not ask for
+            for line in closing_lines(study):
+                say(line)
 
     def _commit(self) -> None:
         manifest, here = self.manifest, self.store.location

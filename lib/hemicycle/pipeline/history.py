@@ -10,6 +10,7 @@ from hemicycle.sources.files.listing import InputFile, exists, list_place, with_
 from hemicycle.study.results import Failure
 from hemicycle.study.store.files import Output
 from hemicycle.study.store.inputs import FRAME, Frame, HeldFile, Inputs, Place
+from hemicycle.wording import first_of
 
 Say = Callable[[str], None]
 _NAMED = 5  # files, in a line about many
@@ -170,5 +171,4 @@ def _with_arrivals(inputs: Inputs, by_uri: Mapping[str, int]) -> Inputs:
 
 def some(names: Iterable[str]) -> str:
     """The first few in order, and how many more there are."""
-    ordered = sorted(names)
-    return ", ".join(ordered[:_NAMED]) + (f" and {len(ordered) - _NAMED:,} more" if len(ordered) > _NAMED else "")
+    return first_of(sorted(names), _NAMED)

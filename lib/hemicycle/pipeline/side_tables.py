@@ -132,7 +132,7 @@ def _as_parquet(frame: Any) -> bytes:
 
 def _parse(kind: str, data: bytes, name: str, date_order: str | None) -> pa.Table:
     from hemicycle.sources import reading, turns
-    from hemicycle.sources.identity.resolve import rosters_of
+    from hemicycle.sources.identity.rosters import rosters_of
     from hemicycle.sources.tables import rosters
 
     if kind == "terms":

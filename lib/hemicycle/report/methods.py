@@ -23,8 +23,11 @@ def _text(study: Study) -> str:
     adapted, settings = study.text.adapted, study.settings
     who = {"guests": "guests' speeches", "written": "written statements", "chair": "the chair's turns"}
     left_out = "".join(f"{name}, " for key, name in who.items() if not getattr(settings.speeches, key))
+    days = "".join(
+        f" {word} {day}" for word, day in [("from", settings.speeches.start), ("to", settings.speeches.end)] if day
+    )
     return (
-        f"Of {study.ingest.turns:,} turns, we modelled {study.text.used:,} speeches with hemicycle "
+        f"Of {study.ingest.turns:,} turns, we modelled {study.text.used:,} speeches{days} with hemicycle "
         f"{version('hemicycle')} (seed {settings.seed}). We left out {left_out}speeches of under "
         f"{adapted.min_words} words, and those not in the study's language ({adapted.language}). Words were "
         f"lower-cased and lemmatised with {'Spark NLP' if settings.text.engine == 'sparknlp' else 'simplemma'}; "

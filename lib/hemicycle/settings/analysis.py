@@ -42,7 +42,7 @@ class Robustness(Section):
 
 
 class Regression(Section):
-    """What a member's number of speeches on a topic is regressed on: `party`, `term`, or columns of the roster."""
+    """What a member's number of speeches on a topic is regressed on: `party`, `term`, or their attributes."""
 
     by: list[str] = Field(default=["party"], min_length=1)
 

@@ -1,20 +1,22 @@
 """XML and HTML parsed safely, and the text of their elements."""
 
+import re
 from typing import TypeAlias
 
 from lxml import etree
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.files.limits import XML_DEPTH
 
 Element: TypeAlias = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
-_SETTINGS = {"encoding": "utf-8", "no_network": True, "remove_comments": True, "remove_pis": True}
+_SETTINGS = {"no_network": True, "remove_comments": True, "remove_pis": True}
 _XML = etree.XMLParser(resolve_entities=False, load_dtd=False, collect_ids=False, **_SETTINGS)
 _HTML = etree.HTMLParser(collect_ids=False, **_SETTINGS)
+_UNDECLARED_HTML = etree.HTMLParser(collect_ids=False, encoding="utf-8", **_SETTINGS)  # its own default is Latin-1
+_OTHER_ENCODING = "If it was saved in another encoding than it declares, set input.encoding"
 
 
 def parse_xml(data: bytes) -> Element:
@@ -26,7 +28,7 @@ def parse_xml(data: bytes) -> Element:
     Parameters
     ----------
     data : bytes
-        The whole file. Its encoding is detected.
+        The whole file, in the encoding that it declares, or else UTF-8.
 
     Returns
     -------
@@ -36,7 +38,7 @@ def parse_xml(data: bytes) -> Element:
     Raises
     ------
     HemicycleError
-        If the bytes are not text, or the XML is broken or nested over 256 deep.
+        If the XML is broken, nested over 256 deep, or in another encoding.
 
     Examples
     --------
@@ -48,10 +50,11 @@ def parse_xml(data: bytes) -> Element:
     [('Ann Lee', 'Fish & ships')]
     """
     try:
-        root = etree.fromstring(decode(data).lstrip().encode(), _XML)
+        root = etree.fromstring(data.lstrip(), _XML)
     except etree.XMLSyntaxError as error:
         cause = f"its XML is nested over {XML_DEPTH} deep" if "depth" in error.msg else "its XML is broken"
-        raise HemicycleError(f"{cause} ({error.msg})") from None
+        advice = f". {_OTHER_ENCODING}" * (error.code == etree.ErrorTypes.ERR_INVALID_ENCODING)
+        raise HemicycleError(f"{cause} ({error.msg}){advice}") from None
     if root.getroottree().docinfo.doctype:
         remove(root, etree.Entity)
     return root
@@ -59,12 +62,14 @@ def parse_xml(data: bytes) -> Element:
 
 def parse_html(data: bytes) -> Element:
     """The parser mends anything, so a page that was cut short is told by its missing end."""
-    page = decode(data).encode()
-    if b"</html" not in page[-256:].lower() and b"</html" not in page.lower():
+    if not any(b"</html" in part.replace(b"\0", b"").lower() for part in (data[-512:], data)):
         raise HemicycleError("the page is cut short: it has no </html>")
-    root = etree.fromstring(page, _HTML)
-    if root is None or any("depth" in entry.message for entry in _HTML.error_log):
+    parser = _HTML if re.search(rb"(?i)^\xff\xfe|^\xfe\xff|<meta[^>]*charset", data[:8192]) else _UNDECLARED_HTML
+    root = etree.fromstring(data, parser)
+    if root is None or any("depth" in entry.message for entry in parser.error_log):
         raise HemicycleError(f"the page is empty, or nested over {XML_DEPTH} deep")
+    if faults := parser.error_log.filter_types([etree.ErrorTypes.ERR_INVALID_ENCODING]):
+        raise HemicycleError(f"line {faults[0].line} has bytes that are no text. {_OTHER_ENCODING}")
     for line_break in root.iter("br"):
         line_break.tail = " " + (line_break.tail or "")
     return root

@@ -13,15 +13,19 @@ from hemicycle.settings.sources import Columns, Input
 from hemicycle.sources.files import archives
 from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats import HEAD_BYTES, READERS, Reader
-from hemicycle.sources.tables.cells import PARQUET, read_cells, read_parquet
-from hemicycle.sources.tables.dates import iso_date
+from hemicycle.sources.tables import statistical
+from hemicycle.sources.tables.cells import PARQUET
+from hemicycle.sources.tables.dates import date_in_name
 from hemicycle.sources.tables.header import Layout, NoHeaderError
-from hemicycle.sources.tables.speeches import as_turns, speech_layout
+from hemicycle.sources.tables.speeches import SpeechTable
 from hemicycle.sources.turns import Record, Turn, join_across_interjections
 
-_VERSIONS = {"table": 2, "text": 1}  # raise one when its results change; a reader's module may have a VERSION too
+_VERSIONS = {"table": 3, "text": 2}  # raise one when its results change; a reader's module may have a VERSION too
 FORMATS = ["table", "text", *(reader.NAME for reader in READERS)]
-_TABLES = {".csv", ".tsv", ".tab", ".psv", ".parquet", ".json", ".jsonl", ".ndjson", ".xlsx", ".xls", ".ods", ".rds"}
+_TABLES = {
+    *".csv .tsv .tab .psv .parquet .feather .arrow .json .jsonl .ndjson .xlsx .xls .ods".split(),
+    *statistical.SUFFIXES,
+}
 _PAGES = {".html", ".htm", ".xml"}
 _NOT_SPEECHES = re.compile(r"readme|licen[cs]e", re.I)
 
@@ -33,6 +37,8 @@ class Reading:
     format: str
     record: Record = field(default_factory=Record)
     batches: Iterable[pa.Table] = ()
+    table: SpeechTable | None = None  # which can say how it was read, once the batches are
+    encoding: str | None = None  # of a text file
 
 
 def reader_versions() -> dict[str, int]:
@@ -48,23 +54,23 @@ def check_format(name: str) -> None:
 
 def read_file(file: IO[bytes], name: str, size: int, options: Input, columns: Columns) -> Reading:
     """Raises NoHeaderError for a file that holds no speeches, and HemicycleError for one that is corrupt."""
-    layout = speech_layout(columns)
+    table = SpeechTable(name, options, columns)
     is_parquet = file.read(4) == PARQUET
     file.seek(0)
     if is_parquet:
-        return Reading("table", batches=as_turns(read_parquet(file, layout), options.date_order))
+        return Reading("table", batches=table.turns(table.cells.read_parquet(file)), table=table)
     data, name = archives.content(file, name, size)
     if not data and not name.endswith(".txt"):
         raise HemicycleError("it is empty")
     head = head_of(data)
-    reader = find_reader(head, options.format)
-    if reader is not None:
+    if reader := find_reader(head, options.format):
+        if options.encoding:  # a byte order mark overrules what XML or HTML declares
+            data = decode(data, options.encoding).text.lstrip().encode("utf-8-sig")
         return Reading(reader.NAME, read_record(reader, data, name))
     path = PurePosixPath(name)
-    kind = options.format or _plain_kind(path, head, layout)
-    if kind == "text":
-        return Reading("text", Record([_text_file(data, path)]))
-    return Reading("table", batches=as_turns(read_cells(data, name, layout), options.date_order))
+    if (options.format or _plain_kind(path, head, table.cells.layout, options.delimiter)) == "text":
+        return _text_file(data, path, options.encoding)
+    return Reading("table", batches=table.turns(table.cells.read(data, name)), table=table)
 
 
 def head_of(data: bytes) -> str:
@@ -88,11 +94,11 @@ def read_record(reader: Reader, data: bytes, name: str) -> Record:
     return record
 
 
-def _plain_kind(path: PurePosixPath, head: str, layout: Layout) -> str:
+def _plain_kind(path: PurePosixPath, head: str, layout: Layout, delimiter: str | None) -> str:
     suffix = path.suffix.lower()
     if suffix in _PAGES:
         raise HemicycleError("it is HTML or XML, but of no parliament that hemicycle knows")
-    header = re.split("[,;|\t]", head.partition("\n")[0])
+    header = re.split(re.escape(delimiter) if delimiter else "[,;|\t]", head.partition("\n")[0])
     if suffix in _TABLES or layout.fit(header) > 1:
         return "table"
     if suffix == ".txt" and not _NOT_SPEECHES.fullmatch(path.stem):
@@ -100,15 +106,12 @@ def _plain_kind(path: PurePosixPath, head: str, layout: Layout) -> str:
     raise NoHeaderError("it is in no format that hemicycle knows")
 
 
-def _text_file(data: bytes, path: PurePosixPath) -> Turn:
+def _text_file(data: bytes, path: PurePosixPath, encoding: str | None) -> Reading:
     """One speech. Its folder is its window, and a date in its path is its date."""
     if b"\0\0" in data:
         raise HemicycleError("it is not text")
-    dated = re.findall(r"(?<!\d)\d{4}-(?:0[1-9]|1[0-2])-[0-3]\d(?!\d)", str(path))
-    try:
-        date = iso_date(dated[-1] if dated else None)
-    except ValueError:
-        date = None
+    text, encoding = decode(data, encoding)
     folder = path.parent.name
     speech_id = f"{folder}/{path.stem}".lstrip("/")
-    return Turn(decode(data).replace("\r\n", "\n").strip(), speech_id, date, folder=folder or "all")
+    turn = Turn(text.replace("\r\n", "\n").strip(), speech_id, date_in_name(str(path)), folder=folder or "all")
+    return Reading("text", Record([turn]), encoding=encoding)

@@ -1,11 +1,15 @@
 """What every reader gives back."""
 
 import datetime as dt
+import json
 from dataclasses import dataclass, field
 from enum import StrEnum
+from operator import attrgetter
 from typing import NamedTuple
 
 import pyarrow as pa
+
+from hemicycle.sources.identity.labels import name_words
 
 
 class Role(StrEnum):
@@ -32,7 +36,8 @@ class Turn:
     date : datetime.date, optional
         The day on which it was spoken.
     speaker_id, speaker, party : str, optional
-        The speaker's id, name and party, as the source spells them.
+        The speaker's id, label and party, as the source spells them. Titles, offices and brackets may stay in the
+        label.
     role : Role, default=Role.MEMBER
         Whether it is a member's speech, the chair's, a guest's or a written statement.
     term, debate : str, optional
@@ -47,6 +52,12 @@ class Turn:
         Its window, for a speech that is a text file.
     interjection : bool, default=False
         Whether the speech that it interrupts is to be joined up around it.
+    seat_id : str, optional
+        An id of the speaker's time in one seat, where the source has none for the person.
+    parliament, house : str, optional
+        A short name for the parliament, and the house if it has several.
+    seat, sex, born, side, minister, is_member : str, optional
+        What the source says of the speaker on the day, in its own words: `F`, `1970`, `Coalition`, `yes`.
 
     Examples
     --------
@@ -73,6 +84,15 @@ class Turn:
     version: str = ""  # between copies, the one that sorts last counts
     folder: str | None = None  # for a text file, the folder that stands for its window
     interjection: bool = False  # breaks into another's speech, which may go on after it
+    seat_id: str | None = None
+    parliament: str | None = None
+    house: str | None = None
+    seat: str | None = None
+    sex: str | None = None
+    born: str | None = None
+    side: str | None = None
+    minister: str | None = None
+    is_member: str | None = None
 
 
 TURN_SCHEMA = pa.schema(
@@ -84,13 +104,20 @@ TURN_SCHEMA = pa.schema(
             for name in Turn.__slots__
             if name not in ("text", "date", "interjection")  # joining uses up `interjection`
         ],
+        ("row", pa.int64()),  # of a table
+        ("bad_date", pa.string()),  # a table's cell that could not be read as a date
     ]
 )
+STATED = "@"  # tells a fact that a reader states from a column of the user's
+OWN = "+"  # stands before the name of each of the user's own columns, which follow those of the schema
 
 
 @dataclass(slots=True)
 class Spell:
-    """A roster's row: one member in one party, from `start` to `end` inclusive. None is open."""
+    """A roster's row: one member in one party, from `start` to `end` inclusive. None is open.
+
+    One that has neither id nor name is about the party itself: its side, or its number of seats.
+    """
 
     speaker_id: str | None
     speaker: str | None
@@ -98,7 +125,12 @@ class Spell:
     start: dt.date | None = None
     end: dt.date | None = None
     presides: bool = False  # the spell is one in the chair, for sources that do not mark its turns
-    attributes: str = "{}"  # the roster's other columns, as JSON
+    attributes: str = "{}"  # the roster's other columns, as JSON; or see `stating`
+
+
+def stating(**facts: object) -> str:
+    """`Spell.attributes` for what a source's own roster states, under the names of `Turn`'s fields."""
+    return json.dumps({STATED + name: str(value) for name, value in facts.items() if value is not None})
 
 
 SPELL_SCHEMA = pa.schema(
@@ -160,8 +192,15 @@ class Record:
 
 
 def to_table(rows: list[Turn] | list[Spell], schema: pa.Schema) -> pa.Table:
-    """A row for each turn or spell, with only the fields that `schema` names."""
-    return pa.table({name: [getattr(row, name) for row in rows] for name in schema.names}, schema)
+    """A row for each turn or spell, with the columns of `schema`."""
+    fields = type(rows[0]).__slots__ if rows else ()
+    columns = [
+        pa.array(map(attrgetter(each.name), rows), each.type, size=len(rows))
+        if each.name in fields
+        else pa.nulls(len(rows), each.type)
+        for each in schema
+    ]
+    return pa.table(columns, schema=schema)
 
 
 def join_across_interjections(turns: list[Turn]) -> list[Turn]:
@@ -183,7 +222,7 @@ def join_across_interjections(turns: list[Turn]) -> list[Turn]:
 
 
 def _same_speech(first: Turn, second: Turn) -> bool:
-    def identity(turn: Turn) -> tuple[str | None, ...]:
-        return turn.speaker_id or (turn.speaker or "").casefold(), turn.role, turn.debate, turn.sitting
+    def identity(turn: Turn) -> tuple[object, ...]:
+        return turn.speaker_id or name_words(turn.speaker or ""), turn.role, turn.debate, turn.sitting
 
     return identity(first) == identity(second)

@@ -6,9 +6,10 @@ from hemicycle.study.results import TablesResult
 
 @stage(
     "findings",
-    needs=("ingest", MODELS, "tallies", "trends"),
+    needs=(MODELS, "tallies", "trends"),
     settings=("trends.period",),
     given=("procedural", "merges"),
+    version=2,
 )
 def findings(context: StageContext[TablesResult]) -> TablesResult:
     """Those of the three that the corpus and its models allow."""

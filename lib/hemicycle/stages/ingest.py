@@ -1,6 +1,6 @@
 """The `ingest` stage: files to the `speeches` table. It reads only the files whose turns the study lacks."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
@@ -14,6 +14,7 @@ from hemicycle.sources.reading import reader_versions
 from hemicycle.study.results import Failure, IngestResult
 from hemicycle.study.store.inputs import RecordFile
 from hemicycle.study.store.readings import Batch, ReadFile
+from hemicycle.wording import first_of
 
 _PROBLEMS_SHOWN = 10
 
@@ -30,11 +31,12 @@ class Ingested(IngestResult):
     "ingest",
     settings=("input", "columns", "parties", "speeches"),
     given=("files", "roster", "terms"),
+    version=2,
     versions=reader_versions,
 )
 def ingest(context: StageContext[Ingested]) -> Ingested:
     """The speeches come from the stored turns alone, so they do not depend on which run read which file."""
-    from hemicycle.tasks.resolving import changed_turns, resolve_turns, without_notes
+    from hemicycle.tasks.resolving import changed_turns, resolve_turns, without_strays
 
     files, stored = {file.key: file for file in context.study.manifest.inputs.files}, context.stored
     again, stuck = _to_read_again(context, files, stored.batches if stored else [])
@@ -49,11 +51,12 @@ def ingest(context: StageContext[Ingested]) -> Ingested:
     new_batches, new_archives = _read(context, [file for key, file in files.items() if key not in held])
     batches, archives = [batch for batch in batches + new_batches if any(batch.owners)], archives | new_archives
 
-    counted = without_notes(batches)
+    counted = without_strays(batches)
     reads = [pair for batch in counted for pair in batch.held()]
     problems = [("corrupt", files[key].held.name, damage) for key, damage in archives.items() if damage]
     problems += [(read.problem[0], read.name, read.problem[1]) for _, read in reads if read.problem]
-    tables = resolve_turns(context.study, counted, problems, stored.tables if stored else None)
+    guesses = [("guess", read.name, read.doubt) for _, read in reads if read.doubt]
+    tables = resolve_turns(context.study, counted, problems + guesses, stored.tables if stored else None)
     if tables is None:
         raise HemicycleError("\n".join(["No speeches were found.", *_listed(problems)]))
     if (
@@ -69,6 +72,7 @@ def ingest(context: StageContext[Ingested]) -> Ingested:
         tables=context.keep(tables),
         turns=len(tables["speeches"]),
         formats=dict(sorted(formats.items())),
+        accounts=_accounts([read for _, read in reads]),
         failures=_failures(reads, archives),
         batches=batches,
         archives=archives,
@@ -112,7 +116,7 @@ def _to_read_again(
 def _bearing_on(read: ReadFile, options: dict[str, Any]) -> Any:
     """Columns and the order of dates matter only to a table, or to a file that may turn out to be one."""
     if read.format not in ("table", None):
-        return options["input"]["format"]
+        return options["input"]["format"], options["input"].get("encoding")
     return {key: value for section in options.values() for key, value in section.items() if value is not None}
 
 
@@ -168,6 +172,19 @@ def _failures(reads: list[tuple[str, ReadFile]], archives: dict[str, str | None]
     return failures | {key: Failure("corrupt", damage, key in gave) for key, damage in archives.items() if damage}
 
 
+def _accounts(reads: list[ReadFile]) -> list[str]:
+    """A line for each way in which files were read."""
+    names = defaultdict(list)
+    for read in reads:
+        if read.format:
+            names[read.format, read.account].append(read.name)
+    skipped = sorted(read.name for read in reads if read.problem and read.problem[0] == "skipped")
+    return [f"{first_of(skipped, 3)}: skipped, as holding no speeches"] * bool(skipped) + [
+        f"{first_of(sorted(own))}, as {kind}{account and ': '}{account}"
+        for (kind, account), own in sorted(names.items(), key=lambda pair: (-len(pair[1]), pair[0]))
+    ]
+
+
 def _summary(turns: int, formats: Counter[str], problems: list[tuple[str, str, str]], stuck: list[str]) -> str:
     corrupt = [each for each in problems if each[0] == "corrupt"]
     read = "1 file" if formats.total() == 1 else f"{formats.total():,} files"
@@ -175,8 +192,9 @@ def _summary(turns: int, formats: Counter[str], problems: list[tuple[str, str, s
     if skipped := len(problems) - len(corrupt):
         summary += f"; other files skipped: {skipped:,}"
     if stuck:
-        names = stuck[0] + f" and {len(stuck) - 1:,} more" * (len(stuck) > 1)
-        summary += f"; gone or changed, and so not read again under the new input or columns settings: {names}"
+        summary += (
+            f"; gone or changed, and so not read again under the new input or columns settings: {first_of(stuck)}"
+        )
     return "\n".join([f"{summary}; {len(corrupt):,} could not be read:", *_listed(corrupt)]) if corrupt else summary
 
 

@@ -9,6 +9,7 @@ from hemicycle.study.results import NetworksResult
     needs=("tallies",),
     settings=("seed", "networks"),
     given=("procedural", "merges"),
+    version=2,
     jars=lambda settings: ["graphframes"],
 )
 def networks(context: StageContext[NetworksResult]) -> NetworksResult:

@@ -13,6 +13,7 @@ from hemicycle.study.results import ReportResult
     needs=("ingest", "text", "vectors", MODELS, "tallies", "trends", "networks", "findings"),
     uses=("windows", "contest", "robustness", "regression"),
     settings=("seed", "speeches", "text", "trends", "networks", "report"),
+    version=2,
     given=("events", "label", "name", "labels", "procedural", "merges", "unapplied"),
 )
 def report(context: StageContext[ReportResult]) -> ReportResult:

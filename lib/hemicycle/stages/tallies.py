@@ -5,16 +5,18 @@ Each window's task makes its part, so every sum runs in a fixed order. The topic
 
 from dataclasses import replace
 
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.pipeline.stage import MODELS, StageContext, stage
 from hemicycle.study.results import NO_THEME, ModelFlags, TalliesResult, WindowTallies
 from hemicycle.study.store.files import Output
+from hemicycle.study.store.schemas import own_names
 
 Terms = dict[str, dict[str, list[str]]]  # each topic's top words, by model
 
 
-@stage("tallies", needs=("text", MODELS), settings=("text",))
+@stage("tallies", needs=("text", MODELS), settings=("text",), version=2)
 def tallies(context: StageContext[TalliesResult]) -> TalliesResult:
     """A model keeps its flags through updates, since they shape earlier networks."""
     from hemicycle.analysis.doubts import doubt_about
@@ -47,6 +49,14 @@ def tallies(context: StageContext[TalliesResult]) -> TalliesResult:
     return TalliesResult(summary=summary, windows=windows, models=flags, doubts=doubts)
 
 
+def _of_members(speeches: pa.Table) -> list[str]:
+    """The user's columns that describe a member and not a speech: on average, they change at most once a year."""
+    keys = ["speaker_id", "term", "year"]
+    speeches = speeches.append_column("year", pc.year(speeches["date"]))
+    rows = len(speeches.group_by(keys).aggregate([]))
+    return [name for name in own_names(speeches) if len(speeches.group_by([*keys, name]).aggregate([])) <= 2 * rows]
+
+
 def _tally(
     context: StageContext[TalliesResult], terms: Terms, flags: dict[str, ModelFlags]
 ) -> list[Output[WindowTallies]]:
@@ -54,7 +64,8 @@ def _tally(
 
     study, tasks = context.study, []
     speeches = study.stored("speeches").filter(pc.field("excluded") == "")
-    speeches = speeches.drop_columns(["language", "excluded", "folder", "delivery"])
+    of_speeches = set(own_names(speeches)) - set(_of_members(speeches))
+    speeches = speeches.drop_columns(["language", "excluded", "folder", "delivery", *of_speeches])
     places = speeches["window"].to_pandas().groupby(speeches["window"].to_pandas()).indices
     for window, tokens in study.text.windows.items():
         own = speeches.take(places[window]).sort_by("speech_id")

@@ -13,7 +13,7 @@ from hemicycle.reasons import REASONS
 from hemicycle.settings.topics import Text
 from hemicycle.study.results import Adapted, TextResult
 from hemicycle.study.store.files import Output
-from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
+from hemicycle.study.store.schemas import ATTRIBUTES, SCHEMAS, STORED_SPEECHES, as_table, own_names
 from hemicycle.study.store.texts import read_texts
 from hemicycle.study.store.tokens import Tokens
 
@@ -36,7 +36,8 @@ def text(context: Context) -> TextResult:
     """An update keeps the adapted settings, and the tokens of every window whose speeches it leaves alone."""
     from hemicycle.text.windows import assign_windows, window_rows
 
-    speeches, previous = context.study.stored("speeches").to_pandas(), context.previous
+    ingested, previous = context.study.stored("speeches"), context.previous
+    speeches = ingested.drop_columns([*ATTRIBUTES.names, *own_names(ingested)]).to_pandas()
     speeches["language"] = speeches["language"].str.extract(r"^([A-Za-z]{2})(?:[-_]|$)")[0].str.lower()
     adapted = previous.adapted if previous else _adapt(context, speeches[speeches["excluded"] == ""])
     settings = context.settings.text.model_copy(update={"language": adapted.language, "min_words": None})
@@ -73,11 +74,12 @@ def text(context: Context) -> TextResult:
 
     sizes = {window: each.result.tokens for window, each in tokens.items() if each.result.speeches}
     rows = list(window_rows(speeches, sizes, adapted.window_length))
+    for name in ("language", "excluded", "window"):
+        values = pa.array(speeches[name], pa.string(), from_pandas=True)
+        ingested = ingested.set_column(ingested.schema.get_field_index(name), name, values)
     return TextResult(
         summary=f"{used:,} speeches in {len(sizes)} windows ({adapted.window_length}), language {adapted.language}",
-        tables=context.keep(
-            {"speeches": as_table(speeches, STORED_SPEECHES), "windows": as_table(rows, SCHEMAS["windows"])}
-        ),
+        tables=context.keep({"speeches": ingested, "windows": as_table(rows, SCHEMAS["windows"])}),
         adapted=adapted,
         used=used,
         excluded=reasons,

@@ -36,10 +36,11 @@ class Failure:
 
 @dataclass(frozen=True, kw_only=True)
 class IngestResult(TablesResult):
-    """Its tables are `speeches`, `roster` and `problems`."""
+    """Its tables are `speeches` and `problems`."""
 
     turns: int
     formats: dict[str, int]  # the files read in each
+    accounts: list[str] = field(default_factory=list)  # of how the files were read
     failures: dict[str, Failure] = field(default_factory=dict)  # by the files' keys
 
 
@@ -145,7 +146,7 @@ class NetworkName:
     """Which network an output's tables describe."""
 
     model: str
-    term: str
+    term: str  # with the house, where there are several
 
 
 @dataclass(frozen=True, kw_only=True)

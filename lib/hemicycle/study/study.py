@@ -19,7 +19,7 @@ from hemicycle.study.results import IngestResult, ModelResult, NetworksResult, T
 from hemicycle.study.selection import find_topic, select_speeches
 from hemicycle.study.store.files import Output, Store
 from hemicycle.study.store.manifest import Codebook, Manifest, latest_manifest, manifest_path
-from hemicycle.study.store.schemas import SCHEMAS
+from hemicycle.study.store.schemas import SCHEMAS, own_names
 from hemicycle.study.store.texts import read_texts
 
 if TYPE_CHECKING:
@@ -72,6 +72,8 @@ class Study:
         The names of the tables that it has.
     doubts : dict
         For each topic whose figures should not be trusted, the reason.
+    input_notes, input_doubts : list of str
+        How the input was read, and what in it could change a finding.
     settings : Settings
         Those in use, as in ``study.settings.lda.k``.
     stages : dict
@@ -254,6 +256,25 @@ class Study:
         doubts = self.verdicts.doubts if "tallies" in self.stages else {}
         return {topic: doubt for topic, doubt in doubts.items() if topic not in self.codebook.merges}
 
+    @property
+    def input_notes(self) -> list[str]:
+        """How the input was read: each kind of file with its columns, encoding and order of dates."""
+        return self.ingest.accounts
+
+    @cached_property
+    def input_doubts(self) -> list[str]:
+        """Each doubt about the input that could change a finding, as a sentence."""
+        from hemicycle.analysis.input_doubts import input_doubts
+
+        return input_doubts(self._parties_and_reasons, self.stored("problems").to_pylist())
+
+    @cached_property
+    def party_doubts(self) -> list[str]:
+        """Those of `input_doubts` that bear on any comparison of parties."""
+        from hemicycle.analysis.input_doubts import party_doubts
+
+        return party_doubts(self._parties_and_reasons)
+
     def result(self, stage: str, result_type: type[R]) -> R:
         """A current stage's result."""
         if (stage, result_type) not in self._results:
@@ -330,6 +351,10 @@ class Study:
         """Each topic's leading `speeches` or `debates` in each window."""
         return with_merged_ids(self.stored(f"leading_{kind}"), self.codebook.merges).to_pandas()
 
+    @cached_property
+    def _parties_and_reasons(self) -> pa.Table:
+        return self.stored("speeches", ["speaker", "party", "role", "excluded", "n_words"])
+
     @property
     def _see_status(self) -> str:
         return f"See: hemicycle status {self.store.location}"
@@ -337,7 +362,9 @@ class Study:
     def _with_text(self, speeches: pa.Table, added: Sequence[str] = ()) -> Iterator[pa.Table]:
         for start in range(0, max(len(speeches), 1), _TEXTS_AT_ONCE):
             part = speeches.slice(start, _TEXTS_AT_ONCE)
-            yield part.append_column("text", read_texts(self.store, part)).select([*SCHEMAS["speeches"].names, *added])
+            part = part.append_column("text", read_texts(self.store, part))
+            shown = [name for name in SCHEMAS["speeches"].names if name in part.column_names]  # format 1 has fewer
+            yield part.select([*shown, *added, *own_names(part)])
 
     def _outputs(self, name: str) -> list[Output]:
         if name == "topic_map" and self.manifest.topic_map:

@@ -9,10 +9,9 @@ import pyarrow as pa
 from hemicycle.analysis.bursts import bursts
 from hemicycle.analysis.lineage import lifetimes, lineage
 from hemicycle.analysis.panel import attributes, panel
-from hemicycle.analysis.tallies import with_terms
 from hemicycle.models.nmf.dynamic import stack
 from hemicycle.study.results import NO_THEME
-from hemicycle.study.store.schemas import SCHEMAS, as_table
+from hemicycle.study.store.schemas import ATTRIBUTES, SCHEMAS, as_table, own_names
 from hemicycle.study.study import Study
 
 _DRIVERS = 5  # words, for each burst
@@ -72,15 +71,13 @@ def _add_drivers(found: list[dict[str, Any]], study: Study) -> None:
 
 
 def _with_attributes(cells: pd.DataFrame, study: Study) -> pa.Table:
-    table = as_table(cells, SCHEMAS["panel"])
-    if spells := study.stored("roster").to_pylist():
-        dated = (
-            with_terms(study.stored("speeches", ["term", "date"]).to_pandas()).drop_duplicates().groupby("term")["date"]
-        )
-        days = {term: (min(each.dropna(), default=None), max(each.dropna(), default=None)) for term, each in dated}
-        extra = attributes(spells, days).reindex(pd.MultiIndex.from_frame(cells[["term", "speaker_id"]]))
-        for name, column in extra.items():
-            table = table.append_column(
-                f"roster_{name}" if name in table.column_names else name, pa.array(column, from_pandas=True)
-            )
+    """Those that the study knows for anyone."""
+    table, exposure = as_table(cells, SCHEMAS["panel"]), study.stored("exposure")
+    names = [name for name in [*ATTRIBUTES.names, *own_names(exposure)] if exposure[name].null_count < len(exposure)]
+    if names:
+        values = attributes(study.all_tallies[0].exposure, names)
+        for name, column in values.reindex(pd.MultiIndex.from_frame(cells[["term", "speaker_id"]])).items():
+            bare = name.removeprefix("roster_")  # a name that is taken in `speeches` may be free here
+            shown = name if bare in [*table.column_names, *names] else bare
+            table = table.append_column(shown, pa.array(column, exposure[name].type, from_pandas=True))
     return table

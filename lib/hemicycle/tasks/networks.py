@@ -60,7 +60,9 @@ def describe_network(out: Writer, network: Interests, settings: Networks, seed: 
         ),
     }
     for name, table in tables.items():
-        out.write(name, as_table(table.assign(model=network.model, term=network.term), SCHEMAS[name]))
+        out.write(
+            name, as_table(table.assign(model=network.model, term=network.term, house=network.house), SCHEMAS[name])
+        )
     for name, names, edges in [("edges", ids, graph.member_edges), ("topic_edges", topics, graph.topic_edges)]:
         ends = [pa.array(names, pa.string()).take(edges[:, end]) for end in (0, 1)]
         constants = [pa.repeat(value, len(edges)) for value in (network.model, network.term)]

@@ -4,6 +4,7 @@ import hashlib
 import io
 import itertools
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import IO, Any
 
 import numpy as np
@@ -106,7 +107,18 @@ class _Batch:
             return
         record = reading.record
         dated = sum(bool(turn.date) for turn in record.turns) + sum(pc.count(each["date"]).as_py() for each in tables)
-        self.files.append(ReadFile(name, reading.format, None, dated, record.parties, record.groups))
+        read = ReadFile(name, reading.format, None, dated, record.parties, record.groups)
+        if table := reading.table:
+            lacking = pc.field("date").is_null() | (pc.field("speaker").is_null() & pc.field("speaker_id").is_null())
+            bare = pc.field("speech_id").is_valid() & (pc.field("text_row") >= 0) & lacking
+            read = replace(
+                read,
+                account=table.account(),
+                doubt=table.dates.doubt,
+                lack_of_text=table.lack_of_text,
+                undescribed=sum(len(each.filter(bare)) for each in tables),
+            )
+        self.files.append(replace(read, account=f"encoding {reading.encoding}") if reading.encoding else read)
         self.whole += 1
         self.stored += tables
         self.turns += record.turns
@@ -119,7 +131,7 @@ class _Batch:
             origins = [pa.array(column) for column in zip(*self.origins, strict=True)]
             self.stored.append(self._store(to_table(self.turns, TURN_SCHEMA), origins))
         if self.stored:
-            self.out.write("turns", pa.concat_tables(self.stored))
+            self.out.write("turns", pa.concat_tables(self.stored, promote_options="default"))
         if self.spells:
             spells, numbers = zip(*self.spells, strict=True)
             self.out.write("spells", to_table(list(spells), SPELL_SCHEMA).append_column("file", [numbers]))
@@ -128,7 +140,7 @@ class _Batch:
     def _store_table(self, batches: Any, name: str, number: int) -> Iterator[pa.Table]:
         start = 0
         for turns in batches:
-            _check_length(pc.binary_length(turns["text"]).to_numpy(), start)
+            _check_length(pc.binary_length(turns["text"]).fill_null(0).to_numpy(), start)
             constants = [pa.repeat(value, len(turns)) for value in (name, "table", number)]
             yield self._store(turns, [*constants, pa.array(np.arange(start, start + len(turns)))])
             start += len(turns)

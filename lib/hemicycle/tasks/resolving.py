@@ -6,32 +6,38 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from hemicycle.sources.identity.resolve import Context, resolve, rosters_of
-from hemicycle.sources.turns import SPELL_SCHEMA, Record, Spell, Term, to_table
+from hemicycle.sources.identity.own_columns import own_columns
+from hemicycle.sources.identity.resolve import Context, resolve
+from hemicycle.sources.identity.rosters import rosters_of
+from hemicycle.sources.identity.speakers import Rosters
+from hemicycle.sources.turns import OWN, TURN_SCHEMA, Record, Spell, Term
 from hemicycle.study.store.files import Output, Store
 from hemicycle.study.store.readings import Batch, ReadFile
-from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, as_table
+from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, TAKEN_NAMES, as_table
 from hemicycle.study.study import Study
 
-_NOTES = "skipped", "it is a text file without a date, among files of dated speeches"
+_NOTES = "it is a text file without a date, among files of dated speeches"
 _AS_GIVEN = ["source", "date", "speech_id", "speaker_id", "speaker", "party", "role", "debate", "text_hash"]
 _FEW = 0.1  # of a folder's dated turns; more undated text files than that are a corpus of their own
 
 
-def without_notes(batches: list[Batch]) -> list[Batch]:
-    """Notes that lie beside the record are skipped. They keep their place in the batch, so its numbering holds."""
-    dated, undated = Counter[str](), Counter[str]()
+def without_strays(batches: list[Batch]) -> list[Batch]:
+    """Sets aside notes that lie beside the record, and tables without text that have no speeches to describe."""
+    dated, undated, undescribed = Counter[str](), Counter[str](), Counter[str]()
     for read in (read for batch in batches for _, read in batch.held()):
+        undescribed[_folder(read)] += read.undescribed
         if read.format == "text":
             undated[_folder(read)] += not read.dated
-        else:
+        elif not read.lack_of_text:
             dated[_folder(read)] += read.dated
 
     def judged(read: ReadFile) -> ReadFile:
         folder = _folder(read)
         is_note = read.format == "text" and not read.dated and folder and undated[folder] < _FEW * dated[folder]
-        return ReadFile(read.name, problem=_NOTES) if is_note else read
+        cause = _NOTES if is_note else None if undescribed[folder] else read.lack_of_text
+        return ReadFile(read.name, problem=("skipped", cause), is_set_aside=True) if cause else read
 
     return [
         replace(each, output=replace(each.output, result=list(map(judged, each.output.result)))) for each in batches
@@ -41,24 +47,19 @@ def without_notes(batches: list[Batch]) -> list[Batch]:
 def resolve_turns(
     study: Study, batches: list[Batch], problems: list[tuple[str, str, str]], before: Output | None
 ) -> dict[str, pa.Table] | None:
-    """The tables `speeches`, `roster`, `problems` and `days`, or None if there is no turn. `before` has the last."""
+    """The tables `speeches`, `problems` and `days`, or None if there is no turn. `before` has the last."""
     turns, source = _gather(study, batches)
     if turns is None:
         return None
     days = _date_the_days(turns, study.store, before)
-    rosters = rosters_of(source)
-    if roster := study.side_table("roster"):
-        rosters.insert(0, [Spell(**row) for row in roster])
+    rosters = Rosters([Spell(**row) for row in study.side_table("roster")], rosters_of(source))
     terms = [Term(**row) for row in study.side_table("terms")]
-    context = Context(rosters, terms, study.settings.parties.aliases, study.settings.speeches)
-    speeches, doubts, spells = resolve(turns, context)
-    notes = [{"kind": kind, "subject": name, "detail": cause, "turns": 0} for kind, name, cause in sorted(problems)]
-    return {
-        "speeches": as_table(speeches, STORED_SPEECHES),
-        "days": days,
-        "roster": to_table([spell for spell in spells if spell.attributes != "{}"], SPELL_SCHEMA),
-        "problems": pa.Table.from_pylist(notes + doubts, SCHEMAS["problems"]),
-    }
+    speeches, doubts = resolve(turns, Context(rosters, terms, study.settings.parties.aliases, study.settings.speeches))
+    table = as_table(speeches, STORED_SPEECHES)
+    for name, values in own_columns(speeches, TAKEN_NAMES).items():
+        table = table.append_column(name, values)
+    rows = [(*problem, 0) for problem in sorted(problems)] + [(*key, count) for key, count in sorted(doubts.items())]
+    return {"speeches": table, "days": days, "problems": as_table(rows, SCHEMAS["problems"])}
 
 
 def changed_turns(store: Store, before: Output, speeches: pa.Table) -> int:
@@ -100,17 +101,18 @@ def _gather(study: Study, batches: list[Batch]) -> tuple[pd.DataFrame | None, Re
     parts, spells = [], []
     reads: list[tuple[int, ReadFile]] = []
     for batch in batches:
-        read = [
-            pair for pair in zip(batch.owners, batch.output.result, strict=True) if pair[1].problem in (None, _NOTES)
-        ]
+        pairs = zip(batch.owners, batch.output.result, strict=True)
+        read = [(owner, each) for owner, each in pairs if each.format or each.is_set_aside]
         places, arrivals = np.full((2, len(read)), -1)
         for number, (owner, each) in enumerate(read):
             if owner and each.format:
                 places[number], arrivals[number] = (files[owner][0] << 32) + len(reads), files[owner][1]
                 reads.append((places[number], each))
         for path in batch.output.paths("turns"):
-            part = study.store.read(path).to_pandas()
-            parts.append(part.assign(file=places[part["file"]], delivery=arrivals[part["file"]]))
+            part = study.store.read(path)
+            numbers = part["file"].to_numpy()
+            part = part.drop_columns("file").append_column("file", [places[numbers]])
+            parts.append(part.append_column("delivery", [arrivals[numbers]]).filter(places[numbers] >= 0))
         for path in batch.output.paths("spells"):
             for row in study.store.read(path).to_pylist():
                 # Format 1 did not note a spell's file.
@@ -120,6 +122,14 @@ def _gather(study: Study, batches: list[Batch]) -> tuple[pd.DataFrame | None, Re
     for _, each in sorted(reads, key=lambda pair: pair[0]):
         source.parties |= each.parties
         source.groups += each.groups
-    turns = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame({"file": [], "text_row": []})
-    turns = turns[turns["file"] >= 0].sort_values("file", kind="stable", ignore_index=True)
-    return turns if len(turns) else None, source
+    if not sum(map(len, parts)):
+        return None, source
+    # Turns that an earlier release stored lack some of the schema's columns.
+    turns = pa.concat_tables([TURN_SCHEMA.empty_table().drop_columns("text"), *parts], promote_options="default")
+    turns = turns.sort_by("file")
+    own = [name for name in turns.column_names if name.startswith(OWN)]
+    # The order of the user's columns is that of the files, and one whose files have all gone is no more.
+    firsts = {name: pc.index(pc.is_valid(turns[name]), True).as_py() for name in own}
+    own = sorted((name for name in own if firsts[name] >= 0), key=lambda name: turns["file"][firsts[name]].as_py())
+    turns = turns.select([*(name for name in turns.column_names if name not in firsts), *own])
+    return turns.to_pandas(categories=own), source

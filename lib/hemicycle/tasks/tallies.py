@@ -12,12 +12,13 @@ from scipy import sparse
 from hemicycle.analysis.excerpts import excerpt, word_pattern
 from hemicycle.study.results import WindowTallies
 from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.schemas import ATTRIBUTES, own_names
 from hemicycle.study.store.texts import read_texts
 from hemicycle.study.store.tokens import Tokens
 from hemicycle.tasks.candidates import leading_words
 from hemicycle.tasks.topic_sums import write_sums
 
-_WHO = ["year", "term", "speaker_id", "speaker", "party", "role"]
+_WHO = ["year", "term", "speaker_id", "speaker", "party", "role", *ATTRIBUTES.names]
 _LEADING = 3  # speeches and debates, for each topic and window
 
 
@@ -42,11 +43,12 @@ def tally(
     """For each model, `parts` has the window's weights, and `terms` the top words of the topics to tally."""
     speeches = speeches.append_column("year", pc.year(speeches["date"]).cast(pa.string()))
     lengths = speeches["n_words"].to_numpy()
-    by_member, members = _groups([speeches[name] for name in _WHO])
+    described = [*_WHO, *own_names(speeches)]
+    by_member, members = _groups([speeches[name] for name in described])
     by_debate, debates = _groups([speeches["date"], speeches["debate"]])
     by_day = _groups([speeches["date"]])[0]
     by_day = by_day if by_day.shape[0] > 1 else by_debate  # where dates are missing, or are only years
-    who = speeches.select(["window", *_WHO]).take(members)
+    who = speeches.select(["window", *described]).take(members)
     exposure = {"speeches": by_member.sum(axis=1).astype(np.int64), "words": (by_member @ lengths).astype(np.int64)}
     out.write("exposure", pa.table({name: who[name] for name in who.column_names} | exposure))
 

@@ -33,7 +33,7 @@ def assign_windows(speeches: pd.DataFrame, length: str, min_words: int) -> dict[
 
 def window_rows(speeches: pd.DataFrame, tokens: Mapping[str, int], length: str) -> Iterator[tuple[Any, ...]]:
     """Those of the table `windows`. `tokens` has the number of each window that is modelled."""
-    days = speeches["date"].dropna()
+    days = speeches["date"][speeches["excluded"] != "out_of_range"].dropna()
     first, last = days.min(), days.max()
     used = speeches[speeches["excluded"] == ""].groupby("window")
     for window, count in tokens.items():

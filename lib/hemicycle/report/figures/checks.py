@@ -139,7 +139,7 @@ def _homophily_checks(data: FigureData) -> pd.DataFrame:
     return rows.assign(fit=rows["model"].str.upper() + (" on " + rows["documents"]).fillna(""), shares=pooling)
 
 
-@figure("Homophily under other choices", "homophily_checks", "", _homophily_checks)
+@figure("Homophily under other choices", "homophily_checks", "", _homophily_checks, of_parties=True)
 def homophily_checks(chart: alt.Chart, data: FigureData) -> Any:
     """For each term: by the link threshold, the model and its documents, and how a member's shares are taken."""
     lines = chart.mark_line(point=True).encode(

@@ -76,6 +76,7 @@ class Figure:
     keys: tuple[str, ...]  # the columns that pick one drawing's rows
     rows: Callable[[FigureData], pd.DataFrame]
     draw: Callable[[alt.Chart, FigureData], Any]
+    of_parties: bool = False  # it compares them, and so carries the study's doubts about them
 
     def caption(self, words: str = "words") -> str:
         """`words` says what the study's shares are of."""
@@ -102,7 +103,7 @@ class Figure:
         )
 
     def drawings(self, data: FigureData, selection: dict[str, str]) -> Iterator[tuple[dict[str, str], Any]]:
-        """A chart for each value of the keys that `selection` leaves open. Doubts about topics are its subtitle."""
+        """A chart for each value of the keys that `selection` leaves open. Doubts are its subtitle."""
         data.table(self.needs)
         rows, chart = self.rows(data), self.chart(data)
         for key, value in selection.items():
@@ -111,7 +112,8 @@ class Figure:
         for values, own in groups:
             records = own.astype(object).where(own.notna(), None).to_dict("records")
             sized = chart if isinstance(chart, alt.FacetChart) else chart.properties(width=_WIDTH)
-            if note := self._doubt(data, own):
+            of_parties = data.study.party_doubts if self.of_parties else []
+            if note := self._doubt(data, own) + [line for each in of_parties for line in textwrap.wrap(each, 110)]:
                 sized = sized.properties(title=alt.Title("", subtitle=note))
             yield dict(zip(self.keys, values, strict=True)), sized.properties(datasets={ROWS: records})
 
@@ -133,11 +135,13 @@ class Figure:
         return ", ".join([self.title, *(names.get(key, str)(value) for key, value in selection.items())])
 
 
-def figure(title: str, needs: str, keys: str, rows: Callable[[FigureData], pd.DataFrame]) -> Callable[..., Figure]:
+def figure(
+    title: str, needs: str, keys: str, rows: Callable[[FigureData], pd.DataFrame], of_parties: bool = False
+) -> Callable[..., Figure]:
     """Makes a figure of a function that draws. Its docstring is the caption."""
 
     def register(draw: Callable[[alt.Chart, FigureData], Any]) -> Figure:
-        made = FIGURES[draw.__name__] = Figure(draw.__name__, title, needs, tuple(keys.split()), rows, draw)
+        made = FIGURES[draw.__name__] = Figure(draw.__name__, title, needs, tuple(keys.split()), rows, draw, of_parties)
         choices = "".join(f"{key} : str, optional\n    {_KEYS[key]} By default, the first.\n" for key in made.keys)
         made.__doc__ = _DOCSTRING.format(figure=made, caption=textwrap.fill(made.caption(), 110), choices=choices)
         return made

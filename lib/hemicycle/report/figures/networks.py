@@ -55,7 +55,7 @@ def _draw(chart: alt.Chart, colour: alt.Color) -> Any:
     return (lines.encode(x, y, x2="x2:Q", y2="y2:Q") + dots).properties(height=640, usermeta={"square": True})
 
 
-@figure("Network by party", "members", "model term", _network)
+@figure("Network by party", "members", "model term", _network, of_parties=True)
 def network(chart: alt.Chart, data: FigureData) -> Any:
     """Each disc is a community, and each dot a member, sized by words. Lines are each member's strongest ties: the
     members with whom they share most topics."""
@@ -81,7 +81,7 @@ def _communities(data: FigureData) -> pd.DataFrame:
     return rows[rows.groupby(["model", "term", "community"])["members"].transform("sum") > 1]
 
 
-@figure("Make-up of communities", "communities", "model term", _communities)
+@figure("Make-up of communities", "communities", "model term", _communities, of_parties=True)
 def communities(chart: alt.Chart, data: FigureData) -> Any:
     """The members of each community, by party."""
     members = alt.X("members:Q", title="Members", axis=alt.Axis(tickMinStep=1))
@@ -122,6 +122,7 @@ def degrees(chart: alt.Chart, data: FigureData) -> Any:
     "party_degrees",
     "model term",
     lambda data: data.table("party_degrees").sort_values(["model", "mean_degree"], ascending=False),
+    of_parties=True,
 )
 def party_degrees(chart: alt.Chart, data: FigureData) -> Any:
     """How many other members a party's members share a topic with."""
@@ -143,7 +144,7 @@ def _homophily(data: FigureData) -> pd.DataFrame:
     return rows[["model", "term", "homophily", "low", "high", "p"]]
 
 
-@figure("Homophily against its null", "networks", "model", _homophily)
+@figure("Homophily against its null", "networks", "model", _homophily, of_parties=True)
 def homophily(chart: alt.Chart, data: FigureData) -> Any:
     """The dot is assortativity by party. The band is the mean of the rewired networks, give or take two deviations;
     p comes from shuffling the parties."""

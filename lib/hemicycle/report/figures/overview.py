@@ -53,7 +53,7 @@ def _party_words(data: FigureData) -> pd.DataFrame:
     )
 
 
-@figure("Words by party and term", "party_words", "", _party_words)
+@figure("Words by party and term", "party_words", "", _party_words, of_parties=True)
 def party_words(chart: alt.Chart, data: FigureData) -> Any:
     """The words of the speeches that were modelled."""
     bars = chart.mark_bar().encode(

@@ -38,7 +38,7 @@ def _against_house(chart: alt.Chart, data: FigureData) -> Any:
     ).properties(height=alt.Step(24))
 
 
-@figure("What the party stresses", "trends", "model party", lambda data: _stressed(data, "party"))
+@figure("What the party stresses", "trends", "model party", lambda data: _stressed(data, "party"), of_parties=True)
 def party_emphasis(chart: alt.Chart, data: FigureData) -> Any:
     """The dot is the topic's share of the party's {words}, and the tick its share of the house's."""
     return _against_house(chart, data)

@@ -113,7 +113,7 @@ def trend(chart: alt.Chart, data: FigureData) -> Any:
     return (layers + columns).properties(height=260)
 
 
-@figure("Trend by party", "trends", "topic_id", lambda data: _trends(data, house=False))
+@figure("Trend by party", "trends", "topic_id", lambda data: _trends(data, house=False), of_parties=True)
 def party_trends(chart: alt.Chart, data: FigureData) -> Any:
     """The topic's share of each party's {words}. There is no interval where fewer than five members spoke, and very
     wide ones are cut off at the top."""

@@ -4,12 +4,13 @@ import re
 from functools import cache, lru_cache
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.identity.names import is_chair, without_titles
+from hemicycle.sources.identity.labels import is_chair
 from hemicycle.sources.markup import XML_LANG, Element, parse_xml, remove, text_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "akoma-ntoso"
+VERSION = 2
 _INTERJECTION_WORDS = 25  # the format does not mark them, so a turn this short counts as one
 
 
@@ -37,6 +38,7 @@ def read(data: bytes, name: str) -> Record:
         raise HemicycleError("it has no FRBRWork with a date and an address")
     date = iso_date(day.get("date"))
     sitting = re.sub(r"(/debate)?(/main)?/?$", "", work.get("value", "")).strip("/")
+    place = re.match(r"(?:akn/)?([a-z]{2})/(?:debateRecord/([^/\d][^/]*))?", sitting)
     meta = next(work.iterancestors("{*}meta"), root)
     version = " ".join(each.get("date", "") for each in meta.iter("{*}FRBRdate"))
     people = {
@@ -55,12 +57,14 @@ def read(data: bytes, name: str) -> Record:
                 speech_id=own_id and f"{sitting}#{own_id}",
                 date=date,
                 speaker_id=person or None,
-                speaker=without_titles(speaker or label) or None,
+                speaker=speaker or label or None,
                 role=_role(speech, label, person is not None),
                 debate=headings(speech.getparent()),
                 language=speech.get(XML_LANG),
                 sitting=sitting,
                 version=version,
+                parliament=place[1].upper() if place else None,
+                house=place[2] if place else None,
             )
         )
     for before, turn, after in zip(turns, turns[1:], turns[2:], strict=False):

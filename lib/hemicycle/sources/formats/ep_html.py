@@ -9,6 +9,7 @@ from hemicycle.sources.markup import Element, meta_of, parse_html, text_of, tidy
 from hemicycle.sources.turns import Record, Turn
 
 NAME = "ep-html"
+VERSION = 2
 _PAGE = re.compile(r"CRE-(\d+)-(\d{4}-\d\d-\d\d)(-[A-Z]{3}[-\d]*)?")
 _ANCHOR = re.compile(r"\d-\d{3}[-\d]*")
 _PHOTO = re.compile(r"mepphoto/0*([1-9]\d*)\.")

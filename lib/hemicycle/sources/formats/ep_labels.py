@@ -8,9 +8,10 @@ import datetime as dt
 import re
 from functools import lru_cache
 
-from hemicycle.sources.identity.names import is_chair
+from hemicycle.sources.identity.labels import is_chair
 from hemicycle.sources.turns import Role, Turn
 
+PARLIAMENT = "EP"
 _TERM_STARTS = [
     dt.date.fromisoformat(day)
     for day in (
@@ -36,10 +37,11 @@ del _GROUPS[""]
 _GROUP = re.compile(rf"(?<!\w)({'|'.join(map(re.escape, sorted(_GROUPS, key=len, reverse=True)))})(?!\w)", re.I)
 _ON_BEHALF = re.compile(r"gr(?:ou|u|ú|oe)p|f[r]a[kc]|ryhm|ομάδ|груп|skupin|klub|képviselőcsop|au nom|namens", re.I)
 _WRITTEN = re.compile(
-    r"in writing|[ée]crit|schrift|iscritto|skriftlig|na piśmie|în scris|писмен|písemn|písomn|írásban|raštu"
+    r"in writing|[ée]crit|schrift|iscritto|escrito|skriftlig|na piśmie|în scris|писмен|písemn|písomn|írásban|raštu"
     r"|rakstiski|kirjalik|kirjallin|γραπτ|pisno|napisan|bil-miktub|scríbhinn",
     re.I,
 )
+_INSTITUTIONS = re.compile("Commission|Council")
 _DASHES = "–−‒—‐‑\\-"
 _LEAD = re.compile(rf"[\s.,:;{_DASHES}]*(?:\(\s?[A-Z]{{2}}\s?\)[\s.{_DASHES}]*)?")
 _CAPACITY = re.compile(rf"[\s,]*([^.!?]{{3,200}}?)(?:\s*\.|\s[{_DASHES}]\s|\s\([A-Z]{{2}}\))")
@@ -82,15 +84,14 @@ def turn_of(label: str, paragraphs: list[str], member_id: str | None, date: dt.d
         capacity, head = found[1], head[found.end() :]
     name, _, bracket = label.partition("(")
     if not bracket and (found := re.fullmatch(r"([^,]+),\s*([a-z].*|Commission.*|Council.*)", name)):
-        name, capacity = found[1], found[2]
-    name = name.strip(f" .,:{_DASHES}".replace("\\", ""))
+        label, capacity = found[1], found[2]
     party = group_of(bracket) or (group_of(capacity) if _ON_BEHALF.search(capacity) else None)
-    if is_chair(name):
+    if is_chair(label):
         role = Role.CHAIR
-    elif member_id is None:
+    elif member_id is None and (party is None or _INSTITUTIONS.search(capacity or head[:12])):
         role = Role.GUEST
-    else:
+    else:  # joint statements have no photograph, nor have a few members' own turns
         role = Role.WRITTEN if _WRITTEN.search(capacity + bracket) else Role.MEMBER
     text = "\n".join(each for each in [without_lead(head), *rest] if each and not is_note(each))
-    speaker = None if role == Role.CHAIR else name or None
-    return Turn(text, None, date, member_id, speaker, party, role, term_of(date))
+    speaker = None if role == Role.CHAIR else label or None
+    return Turn(text, None, date, member_id, speaker, party, role, term_of(date), parliament=PARLIAMENT)

@@ -7,6 +7,7 @@ from hemicycle.sources.markup import Element, parse_xml, remove, text_of
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "ep-xml"
+VERSION = 2
 
 
 def recognises(head: str) -> bool:

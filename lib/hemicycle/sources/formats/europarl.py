@@ -5,11 +5,12 @@ import re
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.files.decoding import decode
-from hemicycle.sources.formats.ep_labels import group_of, is_note, term_of, without_lead
-from hemicycle.sources.identity.names import is_chair
+from hemicycle.sources.formats.ep_labels import PARLIAMENT, group_of, is_note, term_of, without_lead
+from hemicycle.sources.identity.labels import is_chair
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "europarl"
+VERSION = 2
 _TAG = re.compile(r"^<(CHAPTER|SPEAKER)\b([^\n]*)>[ \t]*$", re.M)
 _ATTRIBUTE = re.compile(r'(\w+)=(?:"([^"]*)"|(\S+))')
 _LONGEST_NAME = 90  # past it, NAME holds the title of a report that was voted on
@@ -26,7 +27,7 @@ def read(data: bytes, name: str) -> Record:
     if not sitting:
         raise HemicycleError("a Europarl file's date is in its name, as in ep-00-01-17.txt, and this has none")
     date = dt.datetime.strptime(sitting[1], "%y-%m-%d").date()
-    pieces = _TAG.split("\n".join(decode(data).splitlines()))
+    pieces = _TAG.split("\n".join(decode(data, "utf-8").text.splitlines()))
     turns, debate = [], None
     for tag, attributes, body in zip(pieces[1::3], pieces[2::3], pieces[3::3], strict=True):
         paragraphs = [each.replace("\n", " ").strip() for each in re.split(r"<P ?>", body)]
@@ -44,12 +45,13 @@ def read(data: bytes, name: str) -> Record:
             Turn(
                 "\n".join(each for each in paragraphs if each and not is_note(each)),
                 date=date,
-                speaker=speaker.partition("(")[0].strip() or None,
+                speaker=speaker or None,
                 party=party,
                 role=Role.CHAIR if is_chair(speaker) else role,
                 term=term_of(date),
                 debate=debate,
                 sitting=sitting[0],
+                parliament=PARLIAMENT,
             )
         )
     return Record(turns)

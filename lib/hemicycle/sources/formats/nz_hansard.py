@@ -1,22 +1,24 @@
 """New Zealand's Hansard as web pages: one for each debate, and one more for each oral question."""
 
+import datetime as dt
 import re
-from functools import lru_cache
+from collections import Counter
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
-from hemicycle.sources.identity.names import is_chair, name_words, without_titles
+from hemicycle.sources.identity.labels import name_words, parse_label
 from hemicycle.sources.markup import Element, meta_of, parse_html, raw_text, text_of, tidy
 from hemicycle.sources.tables.dates import iso_date
-from hemicycle.sources.turns import Record, Role, Turn
+from hemicycle.sources.turns import Record, Role, Spell, Turn, stating
 
 NAME = "nz-hansard"
+VERSION = 2
 _LABELLED = re.compile(r"Speech|Inter(jection|vention)|(Subs|Sup)(Question|Answer)|Continue\w+")
 _NOTE = re.compile(r"\[\s*(?:Interruption|Authorised |An interpretation|Subsequent authorised)[^\]]*\]\.?")
 _REST_OF_LABEL = re.compile(r"(\s*\([^)]*\))?(?:\s*(?:on behalf of|to)\b[^:]{0,250}:|\s*:)?\s*")
-_OFFICE = re.compile(
-    r"Minister|Leader|Attorney|General|Chair|Whip|Speaker|Treasurer|Secretary|Member\b|Spokes|Clerk|\d", re.I
-)
+_ON_BEHALF = re.compile(r"[^:]{0,200}? on behalf of ([^:()]{3,80}\([^()]*\))")
+_VOTES = re.compile(r"([^;:\d]+?) (\d+)\s*(?:[;.(]|$)")
+_PARLIAMENT = "NZ"
 
 
 def recognises(head: str) -> bool:
@@ -45,6 +47,7 @@ def read(data: bytes, name: str) -> Record:
 
     turns: list[Turn] = []
     texts: list[list[str]] = []
+    spells = _seats(body, date)
     is_open = False
     for element in body.iter("p", "h1", "h2", "h3", "h4", "ul", "div"):
         kind = element.get("class", "")
@@ -58,8 +61,10 @@ def read(data: bytes, name: str) -> Record:
                 number = re.match(r"\d*", text_of(element))
                 asker = "-".join(name_words(turn.speaker or ""))
                 sitting = f"NZ-{date}-Q{number[0] if number else ''}-{asker}"
+                spells += _absent_asker(text_of(element), date, identifier[1])
             turn.date, turn.term, turn.debate = date, identifier[1], debate
             turn.sitting, turn.version = sitting, version
+            turn.parliament = _PARLIAMENT
             turns.append(turn)
             texts.append([turn.text or ""])
             is_open = True
@@ -69,7 +74,7 @@ def read(data: bytes, name: str) -> Record:
         turn.text = "\n".join(
             filter(None, (tidy(_NOTE.sub(" ", each)) if "[" in each else each for each in paragraphs))
         )
-    return Record(turns)
+    return Record(turns, spells)
 
 
 def _turn(paragraph: Element, kind: str) -> Turn | None:
@@ -91,24 +96,28 @@ def _turn(paragraph: Element, kind: str) -> Turn | None:
     rest = _REST_OF_LABEL.match(after)
     assert rest is not None  # every part of the pattern is optional
     label = re.sub(r"^\d+\.?\s*", "", label) + (rest[1] or "")
-    speaker, party, role = _who(label)
-    return Turn(after[rest.end() :], speaker=speaker, party=party, role=role, interjection=kind.startswith("Inter"))
+    who = parse_label(label)
+    role = Role.CHAIR if who.is_chair else Role.MEMBER if who.name else Role.GUEST
+    party = next(iter(who.notes), None)  # `National—Napier` or `Co-Leader—Green`; a portfolio is no note
+    return Turn(after[rest.end() :], speaker=label, party=party, role=role, interjection=kind.startswith("Inter"))
 
 
-@lru_cache(maxsize=2**14)
-def _who(label: str) -> tuple[str | None, str | None, Role]:
-    name, _, bracket = label.partition("(")
-    bracket = bracket.partition(")")[0].strip()
-    if is_chair(name):
-        return without_titles(bracket) or None, None, Role.CHAIR
-    if re.fullmatch(r"(Hon|Government|Opposition) members?", name.strip(), re.I):
-        return None, None, Role.GUEST
-    return without_titles(name), _party(bracket), Role.MEMBER
+def _absent_asker(question: str, date: dt.date | None, term: str) -> list[Spell]:
+    """The label of one on whose behalf it is asked may be the only one that names their party."""
+    who = parse_label(found[1] if (found := _ON_BEHALF.match(question)) else "")
+    facts = stating(labelled_in=term, parliament=_PARLIAMENT)
+    return [Spell(None, who.name, party, date, date, attributes=facts) for party in who.notes[:1] if who.name]
 
 
-def _party(bracket: str) -> str | None:
-    """From `Labour`, `National—Napier` or `Co-Leader—Green`; a minister's portfolio names none."""
-    first, *others = [part.strip() for part in re.split("[—–]", bracket)]
-    if re.fullmatch(r"[\w -]*(Leader|Whip|Musterer)", first) and others:
-        return others[0]
-    return first if first and not _OFFICE.search(first) else None
+def _seats(body: Element, date: dt.date | None) -> list[Spell]:
+    """The most votes that each party cast in one of the page's party votes."""
+    seats: Counter[str] = Counter()
+    for vote in body.iterfind(".//div[@class='partyVote']"):
+        cast: Counter[str] = Counter()
+        for cell in vote.iterfind(".//td[@class='VoteText']"):
+            cast.update({party.strip(): int(count) for party, count in _VOTES.findall(text_of(cell))})
+        seats |= cast
+    return [
+        Spell(None, None, party, date, date, attributes=stating(seats=count, parliament=_PARLIAMENT))
+        for party, count in seats.items()
+    ]

@@ -18,7 +18,7 @@ def recognises(head: str) -> bool:
 def read(data: bytes, name: str) -> Record:
     """A spell for each row, under the id that the debates give the member. The file has no members' names."""
     spells = []
-    for row in json.loads(decode(data)):
+    for row in json.loads(decode(data, "utf-8").text):
         party = (row.get("party") or "").replace("_", " ") or None
         start, end = iso_date(row.get("start")), iso_date(row.get("end"), last=True)
         spells.append(Spell(person_of(row["member"]), None, party, start, end))

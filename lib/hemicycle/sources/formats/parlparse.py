@@ -3,13 +3,17 @@
 import re
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.identity.names import is_chair
-from hemicycle.sources.markup import parse_xml, text_of
+from hemicycle.sources.identity.labels import is_chair
+from hemicycle.sources.markup import Element, parse_xml, text_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "parlparse"
+VERSION = 2
 _ID = re.compile(r"uk\.org\.publicwhip/(.*?)(\d{4}-\d\d-\d\d)([a-z]*)")
+_HOUSES = {"debate/": "commons", "westminhall/": "commons", "lords/": "lords"}
+_PARLIAMENTS = {"spor/": "Scotland", "ni/": "Northern Ireland", "senedd/": "Wales"}
+_BLOCKS = ("p", "li", "dt", "dd", "td", "th", "caption")
 
 
 def recognises(head: str) -> bool:
@@ -33,26 +37,28 @@ def read(data: bytes, name: str) -> Record:
             identifier = _ID.match(element.get("id", ""))
             if not identifier:
                 raise HemicycleError(f"the speech on line {element.sourceline} has no id with a date")
-            speaker = element.get("speakername")
-            person = element.get("person_id") or element.get("speakerid")
-            person = None if person == "unknown" else person
-            # Italics are the reporter's own: "Question put and agreed to."
-            spoken = [text_of(each) for each in element.iter("p") if "italic" not in each.get("class", "")]
-            chair = is_chair(speaker or "") or is_chair(element.get("speakeroffice", ""))
-            role = Role.CHAIR if chair else Role.MEMBER if person else Role.GUEST
+            speaker, office = element.get("speakername"), element.get("speakeroffice", "")
+            person, seat = (_known(element.get(name)) for name in ("person_id", "speakerid"))
+            if seat and "/person/" in seat:
+                person, seat = person or seat, None
+            chair = is_chair(speaker or "") or is_chair(office)
+            role = Role.CHAIR if chair else Role.MEMBER if person or seat else Role.GUEST
             kind = element.get("type", "")
             turns.append(
                 Turn(
-                    "\n".join(filter(None, spoken)),
+                    "\n".join(filter(None, map(text_of, _spoken(element)))),
                     speech_id=element.get("id"),
                     date=iso_date(identifier[2]),
                     speaker_id=person,
-                    speaker=speaker,
+                    speaker=f"{speaker} ({office})" if speaker and office else speaker,
                     role=Role.WRITTEN if identifier[1] == "wms/" else role,
                     debate=": ".join(filter(None, [major, minor])) or None,
                     sitting=identifier[1] + identifier[2],
                     version=identifier[3].rjust(3),
                     interjection="Intervention" in kind,
+                    seat_id=seat,
+                    parliament=_PARLIAMENTS.get(identifier[1].partition("/")[0] + "/", "GB"),
+                    house=_HOUSES.get(identifier[1]),
                 )
             )
             if kind == "Continuation Speech":
@@ -60,10 +66,24 @@ def read(data: bytes, name: str) -> Record:
     return Record(turns)
 
 
+def _known(identifier: str | None) -> str | None:
+    return None if identifier == "unknown" else identifier
+
+
+def _spoken(speech: Element) -> list[Element]:
+    """Paragraphs, and the items of lists and tables. What is in italics is the reporter's own."""
+    blocks = list(speech.iter(*_BLOCKS))
+    if any(each.tag != "p" for each in blocks):
+        for each in blocks:
+            each.tail, each.text = " " + (each.tail or ""), " " + (each.text or "")
+        blocks = [each for each in blocks if next(each.iterancestors(*_BLOCKS), None) is None]
+    return [each for each in blocks if "italic" not in each.get("class", "")]
+
+
 def _mark_interruptions(turns: list[Turn]) -> None:
     """The last turn resumes a speech, so the few since its speaker's last were interruptions, typed so or not."""
     recent = turns[-6:-1]
-    speakers = [turn.speaker_id for turn in recent]
-    if turns[-1].speaker_id in speakers:
-        for turn in recent[len(speakers) - speakers[::-1].index(turns[-1].speaker_id) :]:
+    speakers = [turn.speaker_id or turn.seat_id for turn in recent]
+    if (speaker := turns[-1].speaker_id or turns[-1].seat_id) in speakers:
+        for turn in recent[len(speakers) - speakers[::-1].index(speaker) :]:
             turn.interjection = True

@@ -5,11 +5,12 @@ import re
 from typing import Any
 
 from hemicycle.sources.files.decoding import decode
-from hemicycle.sources.identity.names import is_chair
+from hemicycle.sources.identity.labels import is_chair
 from hemicycle.sources.tables.dates import iso_date
-from hemicycle.sources.turns import Record, Spell
+from hemicycle.sources.turns import Record, Spell, stating
 
 NAME = "parlparse-people"
+VERSION = 2
 
 
 def recognises(head: str) -> bool:
@@ -18,8 +19,8 @@ def recognises(head: str) -> bool:
 
 
 def read(data: bytes, name: str) -> Record:
-    """Two spells for each membership: one under the person's id, and one under the membership's own if it has one."""
-    people = json.loads(decode(data))
+    """A spell for each membership, with its own id: files before 2015 give that, where later ones give the person's."""
+    people = json.loads(decode(data, "utf-8").text)
     names = {person["id"]: _name(person) for person in people.get("persons", [])}
     parties = {org["id"]: org["name"] for org in people.get("organizations", []) if "name" in org}
     spells = []
@@ -29,10 +30,8 @@ def read(data: bytes, name: str) -> Record:
             party = parties.get(party, party)
             start, end = iso_date(membership.get("start_date")), iso_date(membership.get("end_date"), last=True)
             presides = is_chair((party or membership.get("role", "")).replace("-", " "))
-            spells.append(Spell(person, names.get(person), party, start, end, presides))
-            # Files before 2015 name the membership where later ones name the person.
-            if "id" in membership:
-                spells.append(Spell(membership["id"], names.get(person), party, start, end, presides))
+            seat = stating(seat_id=membership.get("id"))
+            spells.append(Spell(person, names.get(person), party, start, end, presides, seat))
     return Record(spells=spells)
 
 

@@ -1,7 +1,7 @@
-"""Finds the turns that were given twice. Equal text alone never makes a duplicate."""
+"""Finds the turns that were given twice. Equal text alone never makes a duplicate, nor does an id within one file."""
 
-import itertools
 from collections import Counter
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,8 @@ import pandas as pd
 
 _SHARED = 0.5  # of the smaller copy's words, for two tables to hold the same day
 _CHANCE_WORDS = 20  # a member may well say fewer than these twice in a day
-_WHOLE = 0.8  # of the earlier copy's rows, for the later to replace all of it and not only the rows it repeats
+_AGREE = 0.8  # of the ids that two files share, for those to name the same speeches in both
+_COMPARED = ["source", "delivery", "folder", "speech_id", "speaker_id", "text_hash", "n_words"]
 
 
 def find_duplicates(turns: pd.DataFrame) -> pd.Series:
@@ -17,54 +18,83 @@ def find_duplicates(turns: pd.DataFrame) -> pd.Series:
 
     The later delivery wins, then the source's later version, then the file whose name sorts last.
     """
-    ranked = turns.sort_values(["delivery", "version", "source", "file", "position"], na_position="first")
+    ranked = turns[[*_COMPARED, "version", "file", "position", "sitting", "date"]]
+    ranked = ranked.sort_values(["delivery", "version", "source", "file", "position"], na_position="first")
     winners = pd.Series(None, turns.index, dtype=object)
 
     published = ranked[ranked["sitting"].notna()]
     last = published.groupby("sitting", sort=False)[["file", "source"]].transform("last")
     winners.update(last["source"][published["file"] != last["file"]])
 
-    # Tables may number their rows afresh in each file, so an id needs the day and the speaker or text beside it.
     named = ranked[ranked["speech_id"].notna() & winners[ranked.index].isna()]
     named = named[named.duplicated("speech_id", keep=False)]
-    for also in ("speaker", "text_hash"):
-        # Without speakers, an id is trusted only in a later delivery, or as a text file's name.
-        corrected = named.groupby("speech_id")["delivery"].transform("nunique") > 1
-        rows = named[named[also].notna() | named["folder"].notna() | corrected]
-        keys = ["speech_id", "date", also]
-        sources = rows.groupby(keys, dropna=False, sort=False)["source"].transform("last")
-        winners.update(sources[rows.duplicated(keys, keep="last")])
+    keys = ["speech_id", "date", "text_hash"]
+    sources = named.groupby(keys, dropna=False, sort=False)["source"].transform("last")
+    winners.update(sources[named.duplicated(keys, keep="last")])
+    # A text file's name is its id, and a source's own ids hold from one format to another.
+    own = named[(named["folder"].notna() | named["sitting"].notna()) & winners[named.index].isna()]
+    last = own.groupby(keys[:2], dropna=False, sort=False)[["file", "source"]].transform("last")
+    winners.update(last["source"][own["file"] != last["file"]])
 
-    bare = ranked[ranked["speech_id"].isna() & ranked["sitting"].isna()]
-    for _, day in bare.groupby("date", dropna=False, sort=False):
-        copies = [copy for _, rows in day.groupby("file", sort=False) for copy in _repeats(rows)]
-        if len(copies) > 1:
-            winners.update(pd.Series(_replaced(copies), dtype=object))
+    tables = ranked[ranked["sitting"].isna() & ranked["folder"].isna()]
+    for earlier, later in _pairs(tables):
+        winners.update(pd.Series(later["source"].iat[0], _replaced(earlier, later), dtype=object))
     return winners.where(winners.notna(), None)
 
 
-def _repeats(rows: pd.DataFrame) -> list[pd.DataFrame]:
-    """One file's day, in two if it was pasted in twice."""
-    hashes, half = rows["text_hash"].to_numpy(), len(rows) // 2
-    halves = [rows.iloc[:half], rows.iloc[half:]]
-    twice = np.array_equal(hashes[:half], hashes[half:]) and len(set(hashes)) > 2
-    return halves if twice and halves[0]["speaker"].tolist() == halves[1]["speaker"].tolist() else [rows]
+def _pairs(rows: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
+    """Two files' rows of one day, or the halves of a day that was pasted in twice, if they have anything in common."""
+    rows = rows.assign(day=rows.groupby("date", dropna=False, sort=False).ngroup())
+    said = ["day", "speaker_id", "text_hash"]
+    pairs = set()
+    for keys, own in ((said, rows), (["day", "speech_id"], rows[rows["speech_id"].notna()])):
+        own = own[own.duplicated(keys, keep=False)]
+        last = own.groupby(keys, dropna=False, sort=False)["file"].transform("last")
+        pairs |= set(zip(own["day"], own["file"], last, strict=True))
+    places = rows.groupby(["day", "file"], sort=False).indices if pairs else {}
+    hashes = rows["text_hash"].to_numpy()
+    for day, one, other in sorted(pairs):
+        if one != other:
+            yield rows.iloc[places[day, one]], rows.iloc[places[day, other]]
+        else:
+            first, second = np.array_split(places[day, one], 2)
+            if np.array_equal(hashes[first], hashes[second]) and len(set(hashes[first])) > 2:
+                yield rows.iloc[first].assign(speech_id=None), rows.iloc[second].assign(speech_id=None)
 
 
-def _replaced(copies: list[pd.DataFrame]) -> dict[Any, str]:
-    """Tables without ids may share a day by being copies, or by each holding a part of it."""
-    said = [list(zip(copy["speaker"], copy["text_hash"], copy["n_words"] + 1, strict=True)) for copy in copies]
-    counted = [Counter(each) for each in said]
-    words = [sum(turn[2] for turn in each) for each in said]
-    replaced = {}
-    for earlier, later in itertools.combinations(range(len(copies)), 2):
-        shared = counted[earlier] & counted[later]
-        speakers = [[turn[0] for turn in said[each]] for each in (earlier, later)]
-        same_order = speakers[0] == speakers[1] and len(set(speakers[0])) > 2 and bool(shared)
-        enough = max(_SHARED * min(words[earlier], words[later]), _CHANCE_WORDS)
-        if same_order or sum(turn[2] for turn in shared.elements()) >= enough:
-            whole = len(said[later]) >= _WHOLE * len(said[earlier])
-            for row, turn in zip(copies[earlier].index, said[earlier], strict=True):
-                if whole or turn in shared:
-                    replaced[row] = copies[later]["source"].iat[0]
-    return replaced
+def _replaced(earlier: pd.DataFrame, later: pd.DataFrame) -> list[Any]:
+    """Two tables may share a day by being copies, or by each holding a part of it."""
+    if ids := _same_ids(earlier, later):
+        return earlier.index[earlier["speech_id"].isin(ids)].tolist()
+    said = [
+        Counter(zip(each["speaker_id"], each["text_hash"], each["n_words"] + 1, strict=True))
+        for each in (earlier, later)
+    ]
+    shared = sum(words for _, _, words in (said[0] & said[1]).elements())
+    speakers = [each["speaker_id"].tolist() for each in (earlier, later)]
+    if shared and speakers[0] == speakers[1] and len(set(speakers[0])) > 2:
+        return earlier.index.tolist()
+    if shared < max(_SHARED * min((each["n_words"] + 1).sum() for each in (earlier, later)), _CHANCE_WORDS):
+        return []
+    is_kept = earlier["text_hash"].isin(later["text_hash"]).to_numpy()
+    # What the later copy lacks was struck out or corrected, unless it lies before or after all that the copy holds.
+    is_within = np.maximum.accumulate(is_kept) & np.maximum.accumulate(is_kept[::-1])[::-1]
+    new = later[~later["text_hash"].isin(earlier["text_hash"])]
+    is_whole = len(later) >= _AGREE * len(earlier)
+    is_next = np.convolve(is_within, [1, 1, 1])[1:-1] > 0
+    is_corrected = is_next & earlier["speaker_id"].isin(new["speaker_id"]).to_numpy()
+    return earlier.index[is_kept | (is_whole & (is_within | is_corrected))].tolist()
+
+
+def _same_ids(earlier: pd.DataFrame, later: pd.DataFrame) -> list[str]:
+    """Those that name one speech in both; none if either file numbers its rows afresh."""
+    columns = ["speech_id", "speaker_id", "text_hash"]
+    one, other = (each[columns].dropna(subset="speech_id").drop_duplicates("speech_id") for each in (earlier, later))
+    both = one.merge(other, on="speech_id")
+    same_text = both["text_hash_x"] == both["text_hash_y"]
+    # Without speakers, an id is trusted only in a later delivery.
+    is_update = later["delivery"].iat[0] > earlier["delivery"].iat[0]
+    same_speaker = (both["speaker_id_x"] == both["speaker_id_y"]) | (both["speaker_id_x"].isna() & is_update)
+    has_moved = ~same_text & both["text_hash_x"].isin(later["text_hash"])
+    agree = same_text | (same_speaker & ~has_moved)
+    return both["speech_id"][agree].tolist() if len(both) and agree.mean() >= _AGREE else []

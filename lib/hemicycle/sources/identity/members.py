@@ -1,53 +1,47 @@
 """One id and one name for each member, however labels and rosters spell them."""
 
+import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import replace
 
-from hemicycle.sources.identity.names import name_words
-from hemicycle.sources.turns import Spell
+from hemicycle.sources.identity.appearances import Appearance, Doubts
+from hemicycle.sources.identity.labels import name_words, parse_label
+from hemicycle.sources.identity.names import Words, party_key
+from hemicycle.sources.identity.namesakes import report_splits, split_namesakes
+from hemicycle.sources.identity.rosters import Roster
+from hemicycle.sources.identity.source_ids import check_ids, persons_for_seats
+from hemicycle.sources.identity.spellings import Use, fuller_names, usual_name
+from hemicycle.sources.turns import Role, Spell
 
-Words = tuple[str, ...]
+_NEARLY_ALL = 0.9
 
 
-@dataclass
-class Members:
-    """Who is who. The source's own id goes first, then the name, then a name that only one roster entry fits."""
-
-    ids: dict[Words, set[str]] = field(default_factory=lambda: defaultdict(set))
-    near_matches: dict[Words, Words] = field(default_factory=dict)
-
-    @classmethod
-    def of(cls, labels: Iterable[tuple[str | None, str | None]], spells: list[Spell]) -> "Members":
-        """`labels` holds the (id, name) pairs of members' turns."""
-        members, spoken = cls(), set()
-        for speaker_id, name in labels:
-            if name:
-                spoken.add(name_words(name))
-                if speaker_id:
-                    members.ids[name_words(name)].add(speaker_id)
-        listed = {name_words(spell.speaker) for spell in spells if spell.speaker}
-        labelled_by_id = set(members.ids)
-        for spell in spells:
-            # A roster's own numbering must not split a member whom the labels already number otherwise.
-            if spell.speaker and spell.speaker_id and name_words(spell.speaker) not in labelled_by_id:
-                members.ids[name_words(spell.speaker)].add(spell.speaker_id)
-        by_surname = defaultdict(list)
-        for words in listed - spoken:
-            by_surname[words[-1]].append(words)
-        fits = {
-            words: [each for each in by_surname[words[-1]] if _may_be_one(words, each)] for words in spoken - listed
-        }
-        members.near_matches = {words: each[0] for words, each in fits.items() if len(each) == 1}
-        return members
-
-    def candidates(self, speaker_id: str | None, name: str | None) -> list[str]:
-        """The ids that a label or roster entry may stand for: several if members share the name."""
-        if speaker_id or not name:
-            return [speaker_id] if speaker_id else []
-        words = name_words(name)
-        words = self.near_matches.get(words, words)
-        return sorted(self.ids.get(words) or [id_of_name(words)])
+def identify(appearances: list[Appearance], rosters: list[list[Spell]], doubts: Doubts) -> list[Roster]:
+    """Sets each appearance's `speaker_id` and `speaker`, and returns the rosters under those ids."""
+    spells = [spell for roster in rosters for spell in roster if spell.speaker_id or spell.speaker]
+    check_ids(appearances, doubts)
+    persons_for_seats(appearances, spells)
+    members = _Members(appearances, spells, doubts)
+    by_member = [members.by_member(roster) for roster in rosters]
+    numbering = _formats_that_number(appearances)
+    by_name: dict[str, list[Appearance]] = defaultdict(list)
+    for each in appearances:
+        if each.name and not each.speaker_id:
+            each.speaker_id = members.find(each)
+            if each.speaker_id in members.numbered or each.role == Role.GUEST:
+                continue
+            by_name[each.speaker_id].append(each)
+            # A table lacks ids for many reasons, and a parliament's own record for one.
+            is_outsider = each.format != "table" or each.minister not in (None, "no") or each.label.is_minister
+            if each.format in numbering and is_outsider and each.role != Role.CHAIR:
+                each.role = Role.GUEST
+    split_namesakes(by_name, doubts)
+    names = _usual_names(appearances, by_member)
+    report_splits(appearances, names, members.numbered, doubts)
+    for each in appearances:
+        if each.speaker_id:
+            each.speaker = names.get(each.speaker_id, each.label.office or each.speaker_id)
+    return by_member
 
 
 def id_of_name(words: Words) -> str:
@@ -55,27 +49,99 @@ def id_of_name(words: Words) -> str:
     return "-".join(words)
 
 
-def usual_name(spellings: Counter[str]) -> str:
-    """The commonest full name: a surname alone, or one in capitals, only if there is no other."""
+class _Members:
+    """Who is who. The source's own id goes first, then the name, then the one fuller name that fits."""
 
-    def rank(name: str) -> tuple[bool, bool, int]:
-        return " " in name, not any(word.isupper() and len(word) > 2 for word in name.split()), spellings[name]
+    def __init__(self, appearances: list[Appearance], spells: list[Spell], doubts: Doubts) -> None:
+        self.doubts, self.spoken_ids = doubts, {each.speaker_id for each in appearances if each.speaker_id}
+        self.ids: dict[Words, set[str]] = defaultdict(set)
+        self.uses: dict[str, list[Use]] = defaultdict(lambda: [Use()])  # of each id: in turns, and then in each spell
+        spoken: dict[Words, Use] = defaultdict(Use)
+        for each in appearances:
+            if each.name:
+                spoken[each.name].add(each)
+            if each.speaker_id:
+                self.uses[each.speaker_id][0].add(each)
+            if each.name and each.speaker_id:
+                self.ids[each.name].add(each.speaker_id)
+        listed: dict[Words, Use] = defaultdict(lambda: Use(is_guest=False))
+        labelled_by_id = set(self.ids)
+        for spell in spells:
+            days = {spell.start or dt.date.min, spell.end or dt.date.max}
+            if spell.speaker:
+                listed[name := name_words(spell.speaker)].days |= days
+                # A roster's own numbering must not split a member whom the labels already number otherwise.
+                if spell.speaker_id and name not in labelled_by_id:
+                    self.ids[name].add(spell.speaker_id)
+            if spell.speaker_id and (spell.party or spell.start or spell.end):
+                self.uses[spell.speaker_id].append(Use(days, {party_key(spell.party or "")}))
+        self.numbered = self.spoken_ids.union(*self.ids.values())
+        known = set(self.ids) | set(listed)
+        # A guest's surname is not that of the member who has it.
+        self.lone_guests = {each.name for each in appearances if each.role == Role.GUEST and len(each.name) == 1}
+        guests = {name: use for name, use in spoken.items() if use.is_guest}
+        guests |= {name: replace(spoken[name], is_guest=True) for name in self.lone_guests}
+        self.same = fuller_names(set(spoken) - known, spoken, listed, self.ids)
+        self.same_guest = fuller_names(self.lone_guests, guests, {}, {})
 
-    return max(sorted(spellings), key=rank)
+    def find(self, turn: Appearance) -> str:
+        """The id of one who has only a name."""
+        name = turn.name
+        if turn.role == Role.GUEST and len(name) == 1:
+            if name not in self.same_guest:
+                return id_of_name(name)
+            name = self.same_guest[name]
+        name = self.same.get(name, name)
+        if name != turn.name:
+            self.doubts["near_name", turn.speaker or "", f"taken for {' '.join(name).title()}"] += turn.turns
+        found = self._candidates(name)
+        if len(found) == 1:
+            return found[0]
+        then = Use({turn.date} if turn.date else set(), {party_key(turn.party)} if turn.party else set())
+        sitting = [(each, use) for each in found for use in self.uses[each] if use.days and not use.days_from(then)]
+        of_party = [each for each, use in sitting if use.parties & then.parties]
+        ever_of_party = [each for each in found for use in self.uses[each] if use.parties & then.parties]
+        for fitting in ({each for each, _ in sitting}, set(of_party), set(ever_of_party)):
+            if len(fitting) == 1:
+                return fitting.pop()
+        self.doubts["unresolved", turn.speaker or "", f"could be {' or '.join(found)}"] += turn.turns
+        return id_of_name(name)
+
+    def by_member(self, spells: list[Spell]) -> Roster:
+        """A roster under the ids that its members have in the turns. What it says of parties is under None."""
+        roster: Roster = defaultdict(list)
+        for spell in spells:
+            by_name = self._candidates(name_words(spell.speaker)) if spell.speaker else []
+            is_own = spell.speaker_id in self.spoken_ids or spell.speaker_id in by_name or not by_name
+            found = [spell.speaker_id] if is_own else by_name
+            if len(found) == 1:
+                roster[found[0]].append(replace(spell, speaker_id=found[0]))
+        return dict(roster)
+
+    def _candidates(self, name: Words) -> list[str]:
+        return sorted(self.ids.get(name) or [id_of_name(name)])
 
 
-def _may_be_one(first: Words, second: Words) -> bool:
-    """With one surname: `Chris` fits `Christopher`, and `William` fits `Aupito William`."""
-    return any(
-        min(len(one), len(other)) >= 3 and (one == other or _is_short_for(one, other) or _is_short_for(other, one))
-        for one in first[:-1]
-        for other in second[:-1]
-        if one not in _NOT_GIVEN_NAMES
-    )
+def _formats_that_number(appearances: list[Appearance]) -> set[str]:
+    """Those that give nearly all members' turns an id, so that one who has none is no member."""
+    named, numbered = Counter[str](), Counter[str]()
+    for each in appearances:
+        is_minister = each.label.is_minister or each.minister not in (None, "no")
+        if each.name and each.role in (Role.MEMBER, Role.WRITTEN) and not is_minister and not each.seat_id:
+            named[each.format] += each.turns
+            numbered[each.format] += each.turns * bool(each.speaker_id)
+    seated = {each.format for each in appearances if each.seat_id}
+    return {name for name in named if numbered[name] >= _NEARLY_ALL * named[name]} - seated
 
 
-def _is_short_for(short: str, long: str) -> bool:
-    return long.startswith(short) and len(long) > len(short) + 1  # Paul is not Paula
-
-
-_NOT_GIVEN_NAMES = {"van", "von", "der", "den", "del", "dos", "lord", "baroness"}
+def _usual_names(appearances: list[Appearance], rosters: list[Roster]) -> dict[str, str]:
+    spellings: dict[str, Counter[str]] = defaultdict(Counter)
+    for each in appearances:
+        if each.speaker_id and each.speaker:
+            spellings[each.speaker_id][each.speaker] += each.turns
+    for roster in rosters:
+        for speaker_id, spells in roster.items():
+            names = {parse_label(spell.speaker).name for spell in spells if spell.speaker}
+            if speaker_id:
+                spellings[speaker_id].update({name: 0 for name in names if name})
+    return {speaker_id: usual_name(each) for speaker_id, each in spellings.items() if each}

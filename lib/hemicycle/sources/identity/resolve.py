@@ -1,75 +1,67 @@
 """The one step after the readers: from turns as published to the `speeches` table. It never sees their text."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from hemicycle.settings.sources import Speeches
+from hemicycle.sources.identity.appearances import Doubts
 from hemicycle.sources.identity.copies import find_duplicates
-from hemicycle.sources.identity.speakers import resolve_speakers
-from hemicycle.sources.turns import Record, Role, Spell, Term
-
-_DESCRIBED = ["date", "speaker_id", "speaker", "party", "role", "term", "debate"]
+from hemicycle.sources.identity.descriptions import with_descriptions
+from hemicycle.sources.identity.folders import name_folders
+from hemicycle.sources.identity.odd_dates import check_dates
+from hemicycle.sources.identity.speakers import Rosters, resolve_speakers
+from hemicycle.sources.turns import Role, Term
 
 
 @dataclass
 class Context:
     """What is known besides the turns."""
 
-    rosters: list[list[Spell]]  # in order of authority
+    rosters: Rosters
     terms: list[Term]
     aliases: dict[str, str]
     speeches: Speeches
 
 
-def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, list[dict[str, Any]], list[Spell]]:
-    """Every turn, in the order of the record, the doubts to report, and the rosters under members' ids."""
-    turns = _with_descriptions(turns)
-    replaced_by = find_duplicates(turns)
+def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, Doubts]:
+    """Every turn, in the order of the record, and the doubts to report."""
+    turns, doubts = with_descriptions(turns), Doubts()
+    name_folders(turns)
+    has_bad_date = check_dates(turns, doubts)
+    days = turns["date"].dropna().unique()
     if context.terms:
-        turns["term"] = turns["date"].map({day: _term(day, context.terms) for day in turns["date"].unique()})
-    who, doubts, spells = resolve_speakers(turns, context.rosters, context.aliases)
-    turns[who.columns] = who
+        terms = turns["date"].map({day: _term(day, context.terms) for day in days}).astype(object)
+        turns["term"] = terms.where(terms.notna(), None)
+    names_parties = turns["party"].notna().groupby(turns["file"]).transform("any")
+    turns["has_party_cell"] = (turns["format"] == "table") & names_parties
+    who = resolve_speakers(turns, context.rosters, context.aliases, doubts)
+    turns = pd.concat([turns.drop(columns=who.columns, errors="ignore"), who], axis=1)
+    replaced_by = find_duplicates(turns)
+
+    chosen, (first, last) = context.speeches, context.speeches.days
     left_out = {Role.CHAIR: "chair", Role.GUEST: "guests", Role.WRITTEN: "written"}
     reasons = {
         "duplicate": replaced_by.notna(),
-        **{role.value: turns["role"] == role for role, key in left_out.items() if not getattr(context.speeches, key)},
+        "out_of_range": turns["date"].isin([day for day in days if not first <= day <= last]),
+        **{role.value: turns["role"] == role for role, key in left_out.items() if not getattr(chosen, key)},
         "empty": turns["n_words"] == 0,
+        "no_date": turns["date"].isna() if chosen.start or chosen.end else has_bad_date,
     }
     turns["excluded"] = np.select(list(reasons.values()), list(reasons), "")
     turns = _with_ids(turns)
 
     lost = replaced_by.dropna()
     for (source, winner), count in Counter(zip(turns["source"][lost.index], lost, strict=True)).items():
-        doubts.turns["duplicate", source, f"replaced by {winner}"] = count
-    return turns.assign(window=None).reset_index(drop=True), doubts.rows(), spells
-
-
-def rosters_of(record: Record) -> list[list[Spell]]:
-    """A source's spells under their parties' names: first those in parliamentary groups, then the others."""
-    groups = set(record.groups)
-
-    def named(spell: Spell) -> Spell:
-        return replace(spell, party=record.parties.get(spell.party or "", spell.party))
-
-    return [[named(spell) for spell in record.spells if (spell.party in groups) == wanted] for wanted in (True, False)]
-
-
-def _with_descriptions(turns: pd.DataFrame) -> pd.DataFrame:
-    """Fill turns that are only an id and a text from the rows, without text, that describe them."""
-    describes = turns["text_row"] < 0
-    details = turns[describes].drop_duplicates("speech_id", keep="last").set_index("speech_id")[_DESCRIBED]
-    turns = turns[~describes].copy()
-    bare = turns["date"].isna() & turns["speech_id"].isin(details.index)
-    turns.loc[bare, _DESCRIBED] = details.loc[turns["speech_id"][bare]].to_numpy()
-    return turns
+        doubts["duplicate", source, f"replaced by {winner}"] = count
+    return turns.assign(window=None).reset_index(drop=True), doubts
 
 
 def _term(day: Any, terms: list[Term]) -> str | None:
-    fitting = [term.name for term in terms if day and term.start <= day <= term.end]
+    fitting = [term.name for term in terms if term.start <= day <= term.end]
     return fitting[-1] if fitting else None
 
 

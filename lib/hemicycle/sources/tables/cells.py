@@ -5,10 +5,10 @@ Cells are trimmed, and empty ones are null. A column `row` gives each row's numb
 
 import io
 import itertools
-import json
 import re
-import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import PurePosixPath
 from typing import IO, Any
 
 import pyarrow as pa
@@ -18,59 +18,174 @@ import pyarrow.parquet as pq
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.files.archives import check_unpacked_size
 from hemicycle.sources.files.decoding import decode
-from hemicycle.sources.tables.delimited import delimited_rows
+from hemicycle.sources.tables import statistical
+from hemicycle.sources.tables.delimited import SEPARATORS, delimited_rows, find_separator
 from hemicycle.sources.tables.header import HEADER_WITHIN, Layout, NoHeaderError
+from hemicycle.sources.tables.nested import json_rows, yaml_rows
+from hemicycle.sources.turns import OWN
 
 BATCH_ROWS = 50_000
 PARQUET = b"PAR1"
+YAML = (".yaml", ".yml")
+_FEATHER = (b"ARROW1", b"FEA1")
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_NOT_SPACE = re.compile(r"\S")
+_GARBLED = re.compile(r"[ÂÃÄÅÎÏÐÑĂĹâ][^\0-\x7f]")
 Rows = Iterator[tuple[int, Sequence[Any]]]
+Batches = Iterator[pa.Table]
 
 
-def read_cells(data: bytes, name: str, layout: Layout) -> Iterator[pa.Table]:
-    """Batches from Parquet, a spreadsheet, .rds, JSON or delimited text. Only .rds is told by `name`, not content.
+@dataclass
+class CellReader:
+    """Reads one file. Its fields say what it was told to assume and, once the batches are read, what it found.
 
-    Raises NoHeaderError if the file is no table of this layout, and HemicycleError if it is damaged. Either may come
-    only as the batches are read.
+    The methods raise NoHeaderError if the file is no table of this layout, and HemicycleError if it is damaged.
     """
-    if data.startswith(PARQUET):
-        return read_parquet(io.BytesIO(data), layout)
-    check_unpacked_size(data)
-    if data.startswith(_SPREADSHEETS):
-        return _spreadsheet(data, layout)
-    if name.lower().endswith(".rds"):
-        return _rds(data, layout)
-    text = decode(data)
-    if re.match(r'\s*(\[\s*[{\]]|\{\s*")', text):
-        return _json(text, layout)
-    return _from_rows(delimited_rows(text, layout), layout)
 
+    layout: Layout
+    encoding: str | None = None
+    delimiter: str | None = None
+    is_text: bool = False  # so that the encoding has a bearing on it
+    is_delimited: bool = False
+    header: Sequence[str] = ()
+    columns: dict[str, str] = field(default_factory=dict)  # the name in the file of each column of the batches
 
-def read_parquet(file: IO[bytes], layout: Layout) -> Iterator[pa.Table]:
-    """Batches of just the layout's columns, without reading the file whole. Raises HemicycleError if it is damaged."""
-    try:
-        parquet = pq.ParquetFile(file)
-        header = parquet.schema_arrow.names
-        names = {field: header[place] for field, place in layout.columns(header).items()}
+    def read(self, data: bytes, name: str) -> Batches:
+        """R's and Stata's files and YAML are told by `name`, and the others by their content."""
+        suffix = PurePosixPath(name).suffix.lower()
+        if data.startswith(PARQUET):
+            return self.read_parquet(io.BytesIO(data))
+        if data.startswith(_FEATHER):
+            return self._feather(data)
+        check_unpacked_size(data)
+        if data.startswith(_SPREADSHEETS):
+            return self._spreadsheet(data)
+        if suffix in statistical.SUFFIXES:
+            return _from_each(statistical.frames_in(data, suffix), self._frame)
+        text, self.encoding = decode(data, self.encoding)
+        self.is_text = True
+        text = text if self.encoding.startswith("utf") else _mended(text)
+        if suffix in YAML:
+            return self._records(yaml_rows(text, self.layout))
+        if re.match(r'\s*(\[\s*[{\]]|\{\s*")', text):
+            return self._records(json_rows(text, self.layout))
+        self.delimiter, header = find_separator(text, self.layout, self.delimiter or SEPARATORS)
+        self.is_delimited = True
+        return self._rows(delimited_rows(text, self.delimiter, header))
+
+    def read_parquet(self, file: IO[bytes]) -> Batches:
+        """Without reading the file whole."""
+        try:
+            parquet = pq.ParquetFile(file)
+            names = self._readable(parquet.schema_arrow)
+            yield from self._arrow(parquet.iter_batches(BATCH_ROWS, columns=names, use_threads=False))
+        except (pa.ArrowException, OSError) as error:
+            raise HemicycleError(f"it is not a whole Parquet file ({error})") from None
+
+    def _feather(self, data: bytes) -> Batches:
+        from pyarrow import feather
+
+        try:
+            table = feather.read_table(pa.BufferReader(data))
+            table.validate(full=True)
+            yield from self._arrow(table.select(self._readable(table.schema)).to_batches(BATCH_ROWS))
+        except (pa.ArrowException, OSError) as error:
+            raise HemicycleError(f"it is not a whole Feather file ({error})") from None
+
+    def _places(self, header: Sequence[str]) -> dict[str, int]:
+        places = self.layout.columns(header)
+        self.header, self.columns = header, {name: header[place].strip() for name, place in places.items()}
+        return places
+
+    def _readable(self, schema: pa.Schema) -> list[str]:
+        """The columns to read. Of the user's own, those of lists, records or bytes are left."""
+        places = self._places(schema.names)
+        for name, place in places.items():
+            kind = schema.types[place]
+            if name.startswith(OWN) and (pa.types.is_nested(kind) or "binary" in str(kind)):
+                del self.columns[name]
+        self._in_file = {name: schema.names[places[name]] for name in self.columns}
+        return list(dict.fromkeys(self._in_file.values()))
+
+    def _arrow(self, batches: Iterable[pa.RecordBatch]) -> Batches:
         first = 1
-        for batch in parquet.iter_batches(BATCH_ROWS, columns=set(names.values()), use_threads=False):
-            yield _batch({field: batch[name] for field, name in names.items()}, range(first, first + len(batch)))
+        for batch in batches:
+            yield _batch({name: batch[own] for name, own in self._in_file.items()}, range(first, first + len(batch)))
             first += len(batch)
-    except (pa.ArrowException, OSError) as error:
-        raise HemicycleError(f"it is not a whole Parquet file ({error})") from None
+
+    def _rows(self, rows: Rows) -> Batches:
+        top = list(itertools.islice(rows, HEADER_WITHIN))
+        if not top:
+            raise NoHeaderError("it is empty")
+        start = self.layout.header_among([cells for _, cells in top])
+        header = [_cell(cell) or "" for cell in top[start][1]]
+        places = self._places(header)
+        body = _body(itertools.chain(top[start + 1 :], rows), header)
+        while chunk := list(itertools.islice(body, BATCH_ROWS)):
+            numbers, cells = zip(*chunk, strict=True)
+            columns = list(zip(*cells, strict=False))
+            yield _batch({name: columns[place] for name, place in places.items()}, numbers)
+
+    def _records(self, records: list[dict[str, Any]]) -> Batches:
+        header = list(dict.fromkeys(key for record in records for key in record))
+        places = self._places(header)
+        for start in range(0, len(records), BATCH_ROWS):
+            part = records[start : start + BATCH_ROWS]
+            columns = {name: [record.get(header[place]) for record in part] for name, place in places.items()}
+            yield _batch(columns, range(start + 1, start + 1 + len(part)))
+
+    def _frame(self, frame: Any) -> Batches:
+        places = self._places([str(name) for name in frame.columns])
+        for start in range(0, len(frame), BATCH_ROWS):
+            part = frame.iloc[start : start + BATCH_ROWS].astype(object)
+            part = part.where(part.notna(), None)
+            columns = {name: part.iloc[:, place].tolist() for name, place in places.items()}
+            yield _batch(columns, range(start + 1, start + 1 + len(part)))
+
+    def _spreadsheet(self, data: bytes) -> Batches:
+        from python_calamine import CalamineError, CalamineWorkbook
+
+        try:
+            book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+            sheets = [
+                book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
+                for name in book.sheet_names
+            ]
+        except CalamineError as error:
+            raise HemicycleError(f"it is not a whole spreadsheet ({error})") from None
+        return _from_each(sheets, lambda sheet: self._rows(enumerate(sheet, 1)))
+
+
+def _mended(text: str) -> str:
+    """Rows that were pasted in from a file in UTF-8 read as `GrÃ¼ne` in a file of another encoding."""
+    if not _GARBLED.search(text):
+        return text
+    from ftfy import fix_encoding
+
+    return "\n".join(fix_encoding(line) if _GARBLED.search(line) else line for line in text.split("\n"))
+
+
+def _from_each(tables: list[Any], read: Callable[[Any], Batches]) -> Batches:
+    """Every sheet or data frame that has the header, so that a workbook split by year is read whole."""
+    refusals = []
+    for table in tables:
+        try:
+            yield from read(table)
+        except NoHeaderError as error:
+            refusals.append(error)
+    if len(refusals) == len(tables):
+        raise refusals[0] if refusals else NoHeaderError("it holds no data frame")
 
 
 def _batch(columns: dict[str, Any], rows: Sequence[int]) -> pa.Table:
-    texts = {field: _as_text(values) for field, values in columns.items()}
+    texts = {name: _as_text(values) for name, values in columns.items()}
     return pa.table(texts | {"row": pa.array(rows, pa.int64())})
 
 
-def _as_text(values: pa.Array | list[Any]) -> pa.Array:
-    if isinstance(values, list):
+def _as_text(values: pa.Array | Sequence[Any]) -> pa.Array:
+    if isinstance(values, pa.Array) and (pa.types.is_floating(values.type) or pa.types.is_nested(values.type)):
+        values = values.to_pylist()  # floats are how pandas stores ids with gaps
+    if not isinstance(values, pa.Array):
         values = pa.array([each if type(each) is str else _cell(each) for each in values], pa.large_string())
-    if pa.types.is_floating(values.type):  # as pandas stores ids with gaps
-        return _as_text(values.to_pylist())
     text = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
     empty = pc.equal(pc.binary_length(text), 0)
     return pc.if_else(empty, None, text) if pc.any(empty).as_py() else text
@@ -84,102 +199,19 @@ def _cell(value: Any) -> str | None:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def _from_rows(rows: Rows, layout: Layout) -> Iterator[pa.Table]:
-    top = list(itertools.islice(rows, HEADER_WITHIN))
-    if not top:
-        raise NoHeaderError("it is empty")
-    start = max(range(len(top)), key=lambda place: (layout.fit(top[place][1]), -place))
-    header = [_cell(cell) or "" for cell in top[start][1]]
-    places = layout.columns(header)
-    body = _body(itertools.chain(top[start + 1 :], rows), header)
-    while chunk := list(itertools.islice(body, BATCH_ROWS)):
-        columns = {field: [cells[place] for _, cells in chunk] for field, place in places.items()}
-        yield _batch(columns, [number for number, _ in chunk])
-
-
 def _body(rows: Iterable[tuple[int, Sequence[Any]]], header: list[str]) -> Rows:
-    """The rows that hold something, each as wide as the header. Files pasted together repeat their header."""
+    """The rows that hold something, none narrower than the header. Files pasted together repeat their header."""
     for number, cells in rows:
-        if any(str(cell).strip() for cell in cells[len(header) :]):
+        if len(cells) > len(header) and any(str(cell).strip() for cell in cells[len(header) :]):
             raise HemicycleError(
                 f"row {number} has {len(cells)} cells and the header {len(header)}: "
                 "a cell that holds the separator needs quotes"
             )
         if cells != header and any(cell is not None and str(cell).strip() for cell in cells):
-            yield number, [*cells, *[None] * (len(header) - len(cells))]
+            yield number, cells if len(cells) >= len(header) else [*cells, *[None] * (len(header) - len(cells))]
 
 
-def _spreadsheet(data: bytes, layout: Layout) -> Iterator[pa.Table]:
-    """Every sheet that has the table's header, so that a workbook split by year is read whole."""
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        sheets = [
-            book.get_sheet_by_name(name, load_merged_cells=False).to_python(skip_empty_area=False)
-            for name in book.sheet_names
-        ]
-    except CalamineError as error:
-        raise HemicycleError(f"it is not a whole spreadsheet ({error})") from None
-    refusals = []
-    for sheet in sheets:
-        try:
-            yield from _from_rows(enumerate(sheet, 1), layout)
-        except NoHeaderError as error:
-            refusals.append(error)
-    if len(refusals) == len(sheets):
-        raise refusals[0]
-
-
-def _rds(data: bytes, layout: Layout) -> Iterator[pa.Table]:
-    import pandas as pd
-    import rdata
-
-    try:
-        with warnings.catch_warnings(action="ignore"):  # of R classes with no Python twin, such as a tibble
-            frame = rdata.conversion.convert(rdata.parser.parse_data(data, extension=".rds"), _r_classes())
-    except Exception as error:  # the parser has no error type of its own
-        raise HemicycleError(f"it is not a whole .rds file ({error!r})") from None
-    if not isinstance(frame, pd.DataFrame):
-        raise NoHeaderError("it holds no data frame")
-    places = layout.columns([str(name) for name in frame.columns])
-    for start in range(0, len(frame), BATCH_ROWS):
-        part = frame.iloc[start : start + BATCH_ROWS].astype(object)
-        part = part.where(part.notna(), None)
-        columns = {field: part.iloc[:, place].tolist() for field, place in places.items()}
-        yield _batch(columns, range(start + 1, start + 1 + len(part)))
-
-
-def _r_classes() -> dict[Any, Any]:
-    import pandas as pd
-    from rdata.conversion import DEFAULT_CLASS_MAP
-
-    return {**DEFAULT_CLASS_MAP, "Date": lambda days, _: pd.to_datetime(days, unit="D")}
-
-
-def _json(text: str, layout: Layout) -> Iterator[pa.Table]:
-    """JSON Lines, a list of objects, or an object that holds one such list."""
-    decoder, values, place = json.JSONDecoder(), [], 0
-    try:
-        while start := _NOT_SPACE.search(text, place):
-            value, place = decoder.raw_decode(text, start.start())
-            values.append(value)
-    except (ValueError, RecursionError) as error:
-        raise HemicycleError(f"its JSON is broken ({error})") from None
-    if len(values) == 1:
-        values = _records(values[0], layout)
-    if not all(isinstance(value, dict) for value in values):
-        raise NoHeaderError("its JSON is not a list of objects")
-    header = list(dict.fromkeys(key for value in values for key in value))
-    rows = ((number, [value.get(key) for key in header]) for number, value in enumerate(values, 1))
-    return _from_rows(itertools.chain([(0, header)], rows), layout)
-
-
-def _records(value: Any, layout: Layout) -> list[Any]:
-    if isinstance(value, list):
-        return value
-    if value and all(isinstance(column, dict) for column in value.values()):  # pandas' default: by column
-        labels = dict.fromkeys(label for column in value.values() for label in column)
-        return [{name: column.get(label) for name, column in value.items()} for label in labels]
-    lists = [each for each in value.values() if isinstance(each, list) and each and isinstance(each[0], dict)]
-    return max(lists, key=lambda each: layout.fit(list(each[0])), default=[value])
+def each_distinct(cells: pa.Array | pa.ChunkedArray, function: Callable[[str], Any], kind: pa.DataType) -> pa.Array:
+    """`function` of every cell, worked out once for each distinct one. An empty cell stays null."""
+    distinct = pc.unique(cells).drop_null()
+    return pa.array(map(function, distinct.to_pylist()), kind).take(pc.index_in(cells, distinct))

@@ -1,21 +1,23 @@
-"""Dates as people spell them. A time of day is dropped as written, never moved to another zone."""
+"""One date as people spell it. A time of day is dropped as written, never moved to another zone."""
 
 import calendar
 import datetime as dt
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
+from contextlib import suppress
 from functools import lru_cache
 
-import pyarrow as pa
-import pyarrow.compute as pc
-
-from hemicycle.errors import HemicycleError, SettingNeededError
-
-_YEAR_FIRST = re.compile(r"(\d{4})(?:[-/. ](\d\d?)(?:[-/. ](\d\d?)(?:[T ,].*)?)?)?(?:Z|\+.*)?")
-_COMPACT = re.compile(r"((?:1[6-9]|20)\d\d)(\d\d)(\d\d)(?:T.*)?")
-_YEAR_LAST = re.compile(r"(\d\d?)([-/.]) ?(\d\d?)[-/.] ?(\d{4}|\d\d)\.?(?:[T ,].*)?")
-_MISSING = {"na", "n/a", "#n/a", "nan", "nat", "null", "none", "-", "–", "?", "present", "current"}
-_SPREADSHEET_EPOCH = dt.date(1899, 12, 30)
+TIME_OF_DAY = r"(\d)(?:[T ,]+\d\d?[:h]\d\d.*|T\d.*|Z|\+\d\d:?\d\d)$"  # with the date's last digit
+# Separators are made hyphens before these are tried.
+YEAR_FIRST = ("%Y-%m-%d", "%Y-%m", "%Y")
+BY_ORDER = {"dmy": ("%d-%m-%Y", "%d-%m-%y"), "mdy": ("%m-%d-%Y", "%m-%d-%y"), "ymd": ("%y-%m-%d",)}
+_OTHERS = ("%m-%Y", "%d-%b-%Y", "%d-%b-%y", "%d%b%Y", "%d-%B-%Y", "%B-%d-%Y", "%b-%d-%Y", "%Y-%B-%d", "%B-%Y", "%b-%Y")
+_EARLIEST = 1500
+_IN_A_NAME = re.compile(
+    r"""(?<!\d)(?: \d{4}([-_./]?)\d\d\1\d\d | \d\d\.\d\d\.\d{4} | (?:1[3-9]|[23]\d)[-_]\d\d[-_]\d{4}
+    | \d\d?(?:st|nd|rd|th)?[-_ ][A-Za-z]{3,9}[-_ ]\d{4} )(?!\d)""",
+    re.X,
+)
 
 
 @lru_cache(maxsize=4096)
@@ -56,76 +58,72 @@ def iso_date(text: str | None, last: bool = False) -> dt.date | None:
     """
     if not text:
         return None
-    parts = _COMPACT.fullmatch(text) or _YEAR_FIRST.fullmatch(text)
-    if not parts:
-        raise ValueError(f"{text!r} is not a date")
-    year, month = int(parts[1]), int(parts[2] or (12 if last else 1))
-    return dt.date(year, month, int(parts[3] or (calendar.monthrange(year, month)[1] if last else 1)))
+    if day := year_first(hyphenated(text), last):
+        return day
+    raise ValueError(f"{text!r} is not a date")
 
 
-class DateReader:
-    """Reads the dates of one file, and remembers whether its days or its months come first."""
+def hyphenated(text: str) -> str:
+    """Less any time of day, and with a hyphen between its parts."""
+    return "-".join(re.findall(r"[^-/.,_\s]+", re.sub(TIME_OF_DAY, r"\1", text)))
 
-    def __init__(self, order: str | None) -> None:
-        self.order = order
 
-    def read(self, table: pa.Table, *columns: str) -> list[pa.Array]:
-        """The named columns as dates. A bare year or month in a column called `end` means its last day."""
-        distinct = [pc.unique(table[column]).drop_null().to_pylist() for column in columns]
-        self._settle_order([value for values in distinct for value in values])
-        dates = []
-        for column, values in zip(columns, distinct, strict=True):
-            parsed = pa.array([self._checked(value, table, column) for value in values], pa.date32())
-            dates.append(parsed.take(pc.index_in(table[column], pa.array(values, pa.large_string()))))
-        return dates
+def year_first(text: str, last: bool = False) -> dt.date | None:
+    """`text` is hyphenated, or has eight digits. With `last`, a month or a year stands for its last day."""
+    with suppress(ValueError):
+        if "W" not in text:  # a week is no day
+            return dt.date.fromisoformat(text)
+    return parse(text, YEAR_FIRST, last)
 
-    def _settle_order(self, values: Sequence[str]) -> None:
-        numeric = [match for value in values if (match := _YEAR_LAST.fullmatch(value))]
-        if self.order or not numeric:
-            return
-        day_first = next((match[0] for match in numeric if int(match[1]) > 12), None)
-        month_first = next((match[0] for match in numeric if int(match[3]) > 12), None)
-        if day_first and month_first:
-            raise SettingNeededError(f"its dates mix day first ({day_first}) and month first ({month_first})")
-        if month_first:
-            self.order = "mdy"
-        elif day_first or all(match[2] == "." for match in numeric):  # nobody writes month.day.year
-            self.order = "dmy"
-        elif doubt := next((match[0] for match in numeric if int(match[1]) != int(match[3])), None):
-            raise SettingNeededError(
-                f'{doubt} could have the day or the month first. Set input.date_order to "dmy" or "mdy"'
-            )
 
-    def _checked(self, value: str, table: pa.Table, column: str) -> dt.date | None:
+def parse(text: str, formats: Iterable[str], last: bool = False) -> dt.date | None:
+    """By the first format that fits. A year of two digits is the latest that is not in the future.
+
+    With `last` the date ends a spell, and so may be some years ahead.
+    """
+    for each in formats:
         try:
-            return self._parse(value, last=column == "end")
-        except (ValueError, OverflowError):
-            row = table["row"][pc.index(table[column], value).as_py()]
-            raise HemicycleError(f"row {row}: the {column} {value[:60]!r} is not a date") from None
-
-    def _parse(self, value: str, last: bool) -> dt.date | None:
-        if value.casefold() in _MISSING:
-            return None
-        if parts := _YEAR_LAST.fullmatch(value):
-            day, month = (parts[3], parts[1]) if self.order == "mdy" else (parts[1], parts[3])
-            year = int(parts[4]) if len(parts[4]) == 4 else dt.datetime.strptime(parts[4], "%y").year
-            return dt.date(year, int(month), int(day))
-        if re.fullmatch(r"\d{5}(\.\d+)?", value):
-            return _SPREADSHEET_EPOCH + dt.timedelta(int(float(value)))
-        if re.fullmatch(r"-?(\d{9,10}|\d{12,13})", value):  # seconds or milliseconds since 1970
-            return dt.datetime.fromtimestamp(int(value) / (1000 if len(value) > 11 else 1), dt.UTC).date()
-        if _COMPACT.fullmatch(value) or _YEAR_FIRST.fullmatch(value):
-            return iso_date(value, last)
-        return _in_words(value)
+            day = dt.datetime.strptime(text, each).date()
+        except ValueError:
+            continue
+        if "%y" in each:
+            latest = dt.date.today() + dt.timedelta(3653 * last)
+            day = next(own for century in (2000, 1900) if (own := _in_century(day, century)) <= latest)
+        if last and "%d" not in each:
+            month = 12 if each == "%Y" else day.month
+            day = dt.date(day.year, month, calendar.monthrange(day.year, month)[1])
+        return day
+    return None
 
 
-def _in_words(value: str) -> dt.date:
+def in_words(text: str, last: bool = False) -> dt.date | None:
+    """A date whose month is named, in any language. None for one of digits alone, whose order must not be guessed."""
+    if day := parse(hyphenated(text), _OTHERS, last):
+        return day
+    if not re.search(r"[^\W\d]", text) or not re.search(r"\d\d", text):
+        return None
     import dateparser  # slow to import, and few files need it
 
-    parsed = dateparser.parse(
-        value[:100],
-        settings={"PARSERS": ["absolute-time"], "REQUIRE_PARTS": ["year", "month"], "PREFER_DAY_OF_MONTH": "first"},
-    )
-    if parsed is None:
-        raise ValueError(value)
-    return parsed.date()
+    settings = {"REQUIRE_PARTS": ["year", "month"], "PREFER_DAY_OF_MONTH": "first", "PREFER_DATES_FROM": "past"}
+    found = dateparser.parse(text[:100], settings=settings | {"PARSERS": ["absolute-time"]})
+    return found and found.date()
+
+
+def is_possible(day: dt.date) -> bool:
+    """Whether a parliament could have sat on it by now, in any time zone."""
+    return day.year >= _EARLIEST and day <= dt.date.today() + dt.timedelta(1)
+
+
+def date_in_name(path: str, or_period: bool = False) -> dt.date | None:
+    """The last day that a path names; with `or_period`, or else the one month or year in the file's own name."""
+    texts = [re.sub(r"(?<=\d)(st|nd|rd|th)", "", found[0]) for found in _IN_A_NAME.finditer(path)]
+    periods = re.findall(r"(?<![\d])[12]\d{3}(?:[-_][01]\d)?(?!\d)", path.rpartition("/")[2])
+    for text in map(hyphenated, [*reversed(texts), *periods * (or_period and len(periods) == 1 and not texts)]):
+        day = year_first(text) or parse(text, ("%d-%m-%Y", *_OTHERS))
+        if day and is_possible(day) and day.year >= 1700:
+            return day
+    return None
+
+
+def _in_century(day: dt.date, century: int) -> dt.date:
+    return day if day.year // 100 == century // 100 else day.replace(year=century + day.year % 100)

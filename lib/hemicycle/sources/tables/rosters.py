@@ -6,22 +6,16 @@ from collections.abc import Iterator
 from typing import Any
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.tables.cells import read_cells
-from hemicycle.sources.tables.dates import DateReader
+from hemicycle.sources.identity.names import is_missing, is_placeholder
+from hemicycle.sources.tables.cells import CellReader
+from hemicycle.sources.tables.date_column import DateReader
+from hemicycle.sources.tables.fields import SPEAKER
 from hemicycle.sources.tables.header import Layout
-from hemicycle.sources.tables.speeches import PARTY, SPEAKER, SPEAKER_ID
-from hemicycle.sources.turns import Spell, Term
+from hemicycle.sources.turns import OWN, Spell, Term
 
 _SPAN = {"start": "start start_date from date_from begin since", "end": "end end_date to date_to until"}
 ROSTER = Layout(
-    {
-        "speaker_id": f"{SPEAKER_ID} id",
-        "speaker": SPEAKER,
-        "given": "first_name given_name forename",
-        "surname": "last_name family_name surname",
-        "party": PARTY,
-        **_SPAN,
-    },
+    {**SPEAKER, "speaker_id": f"{SPEAKER['speaker_id']} id", **_SPAN},
     ["speaker or speaker_id or surname"],
     keeps_others=True,
 )
@@ -29,13 +23,17 @@ TERMS = Layout({"term": "term parliament legislature period name", **_SPAN}, ["t
 EVENTS = Layout({"date": "date day when start", "label": "label event name title description text"}, ["date", "label"])
 
 
-def read_rows(data: bytes, name: str, layout: Layout, date_order: str | None = None) -> Iterator[dict[str, Any]]:
-    """A dict for each row, with every field of the layout and the row's number."""
+def read_rows(
+    data: bytes, name: str, layout: Layout, date_order: str | None = None, encoding: str | None = None
+) -> Iterator[dict[str, Any]]:
+    """A dict for each row, with every field of the layout and the row's number. A bad date is an error."""
     dates = DateReader(date_order)
-    for cells in read_cells(data, name, layout):
+    for cells in CellReader(layout, encoding).read(data, name):
         dated = [column for column in ("date", "start", "end") if column in cells.column_names]
-        for column, values in zip(dated, dates.read(cells, *dated), strict=True):
-            cells = cells.drop_columns(column).append_column(column, values)
+        for column, (days, others) in zip(dated, dates.read(cells, *dated), strict=True):
+            if bad := cells.select(["row"]).append_column("cell", others).drop_null().slice(0, 1).to_pylist():
+                raise HemicycleError(f"row {bad[0]['row']}: the {column} {bad[0]['cell'][:60]!r} is not a date")
+            cells = cells.drop_columns(column).append_column(column, days)
         for row in cells.to_pylist():
             row = dict.fromkeys(layout.names) | row
             if row.get("start") and row.get("end") and row["end"] < row["start"]:
@@ -45,15 +43,17 @@ def read_rows(data: bytes, name: str, layout: Layout, date_order: str | None = N
 
 def other_cells(row: dict[str, Any]) -> dict[str, str | None]:
     """The columns that are the user's own."""
-    return {name[1:]: value for name, value in row.items() if name.startswith("+")}
+    return {name[1:]: value for name, value in row.items() if name.startswith(OWN)}
 
 
 def read_roster(data: bytes, name: str, date_order: str | None) -> list[Spell]:
     """A spell for each row. Given name and surname stand in for a full name, and other columns become `attributes`."""
     return [
         Spell(
-            row["speaker_id"],
-            row["speaker"] or " ".join(filter(None, [row["given"], row["surname"]])) or None,
+            None if is_placeholder(row["speaker_id"] or "") else row["speaker_id"],
+            row["speaker"]
+            or " ".join(row[part] for part in ("given", "surname") if not is_missing(row[part] or ""))
+            or None,
             row["party"],
             row["start"],
             row["end"],

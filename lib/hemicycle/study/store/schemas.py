@@ -20,13 +20,15 @@ def _schema(columns: str) -> pa.Schema:
 
 
 _SPEECH = "speech_id date:date speaker_id speaker party role term debate language n_words:int"
+ATTRIBUTES = _schema("house sex born:int side minister:bool")  # of a speaker on the day; the user's own follow them
 # As stored: the text lies apart (see `texts`), and `delivery` numbers the update that brought the turn.
-STORED_SPEECHES = _schema(f"{_SPEECH} source excluded window folder text_file text_row:int text_hash:int delivery:int")
+_STORED = _schema(f"{_SPEECH} source excluded window folder text_file text_row:int text_hash:int delivery:int")
+STORED_SPEECHES = pa.schema([*_STORED, *ATTRIBUTES])
 # As stored: doubts come with a later stage, and are added as the table is read.
 STORED_TOPICS = _schema("model topic_id label terms:list coherence:float share:float procedural:bool update:int")
 
 SCHEMAS = {
-    "speeches": _schema(f"{_SPEECH} text source excluded window"),
+    "speeches": pa.schema([*_schema(f"{_SPEECH} text source excluded window"), *ATTRIBUTES]),
     "problems": _schema("kind subject detail turns:int"),
     "windows": _schema("window start:date end:date partial:bool speeches:int words:int tokens:int"),
     "model_selection": _schema("window k:int coherence:float error:float chosen:bool near_tie:bool coverage:float"),
@@ -42,13 +44,13 @@ SCHEMAS = {
     "party_words": _schema("term party members:int speeches:int words:int"),
     "links": _schema("model term speaker_id topic_id share:float"),
     "members": _schema(
-        "model term speaker_id speaker party words:int degree:int community:int component:int topics:int"
+        "model term speaker_id speaker party words:int degree:int community:int component:int topics:int house"
     ),
     "edges": _schema("model term source target weight:int"),
     "topic_edges": _schema("model term source target weight:int"),
     "networks": _schema(
         "model term nodes:int edges:int mean_degree:float modularity:float homophily:float null_mean:float "
-        "null_sd:float p_value:float communities:int agreement:float components:int threshold:float"
+        "null_sd:float p_value:float communities:int agreement:float components:int threshold:float house"
     ),
     "communities": _schema("model term community:int party members:int"),
     "degrees": _schema("model term kind degree:int count:int"),
@@ -69,6 +71,13 @@ SCHEMAS = {
         "p_value:float"
     ),
 }
+# What none of the user's own columns may be called, since it would meet these in `speeches`, the tallies or the panel.
+TAKEN_NAMES = {*STORED_SPEECHES.names, *SCHEMAS["panel"].names, "text", "year", "weight", "is_main", "topic_words"}
+
+
+def own_names(speeches: pa.Table) -> list[str]:
+    """The user's own columns in a table of `speeches`."""
+    return [name for name in speeches.column_names if name not in TAKEN_NAMES]
 
 
 def as_table(rows: Any, schema: pa.Schema) -> pa.Table:

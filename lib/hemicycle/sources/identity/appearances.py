@@ -1,0 +1,154 @@
+"""What labels say of a house's speakers, once each is read beside all the others."""
+
+import bisect
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hemicycle.sources.identity.labels import Label, looks_like_party, parse_label
+from hemicycle.sources.identity.names import Words, is_placeholder, party_key, plain_words
+from hemicycle.sources.turns import Role
+
+Doubts = Counter[tuple[str, str, str]]  # (kind, subject, detail) -> turns
+_NEARLY_ALL = 0.9
+_ENOUGH_NAMES = 20  # to show what a record's labels are like
+_HOLDS_OFFICE = dt.timedelta(366)  # for so long after a label names its holder
+
+
+@dataclass(slots=True)
+class Appearance:
+    """All that decides a turn's member and party. Many turns share one, which the steps of `speakers` fill in."""
+
+    speaker_id: str | None
+    seat_id: str | None
+    speaker: str | None
+    date: dt.date | None
+    term: str | None
+    party: str | None
+    role: str
+    format: str
+    house: str | None
+    seat: str | None
+    sex: str | None
+    born: str | None
+    side: str | None
+    minister: str | None
+    is_member: str | None
+    has_party_cell: bool  # it is from a table that names some speakers' parties
+    turns: int = 0
+    label: Label = field(default_factory=Label)
+    name: Words = ()  # the plain words of `speaker`, if that is one person's
+    signers: str | None = None  # of a joint statement
+
+    @property
+    def day(self) -> dt.date:
+        """For sorting: an unknown date comes first."""
+        return self.date or dt.date.min
+
+
+GIVEN = Appearance.__slots__[: Appearance.__slots__.index("turns")]
+
+
+def read_labels(appearances: list[Appearance], listed_parties: Iterable[str], doubts: Doubts) -> None:
+    """Leaves a bare name in `speaker`, and moves the chair, parties and seats in labels to their fields."""
+    for each in appearances:
+        label = each.label = parse_label(each.speaker or "")
+        each.speaker, each.name = label.name, plain_words(label.name or "")
+        if each.speaker_id and is_placeholder(each.speaker_id):
+            each.speaker_id = None
+        # NA is also a party's name, and is reported.
+        if each.party and is_placeholder(each.party) and not (each.party == "NA" and (each.name or each.speaker_id)):
+            each.party = None
+        if label.is_chair and each.role != Role.GUEST:
+            each.role = Role.CHAIR
+    _find_joint_statements(appearances, doubts)
+    _drop_headings(appearances, doubts)
+    _find_office_holders(appearances, doubts)
+    _read_brackets(appearances, {party_key(party) for party in listed_parties})
+
+
+def _find_joint_statements(appearances: list[Appearance], doubts: Doubts) -> None:
+    """`Lee, Tarn` is two people only if each is better known alone. An id's usual label is always one person's."""
+    alone: Counter[Words] = Counter()
+    of_ids: dict[str, Counter[Words]] = defaultdict(Counter)
+    for each in appearances:
+        alone[each.name] += each.turns
+        if each.speaker_id and each.name:
+            of_ids[each.speaker_id][each.name] += each.turns
+    usual = {name for names in of_ids.values() for name, turns in names.items() if turns > max(2, names.total() / 2)}
+    for each in appearances:
+        is_two = each.label.halves and any(
+            one != other and min(alone[one], alone[other]) >= alone[each.name] for one, other in each.label.halves
+        )
+        if (each.label.is_joint or is_two) and each.name not in usual:
+            each.signers = each.label.as_listed
+            doubts["joint", each.signers or "a long list", "it counts for its party, and for no member"] += each.turns
+            each.speaker_id, each.seat_id, each.speaker, each.name = None, None, None, ()
+
+
+def _drop_headings(appearances: list[Appearance], doubts: Doubts) -> None:
+    """Where all but a few speakers have a title, or letters in their name, the few are a scraper's slips."""
+    has_title: dict[Words, bool] = defaultdict(bool)
+    for each in appearances:
+        if each.name:
+            has_title[each.name] |= each.label.has_title
+    if len(has_title) < _ENOUGH_NAMES:
+        return
+    odd = {name for name in has_title if "".join(name).isdigit()}
+    odd = odd if len(odd) <= (1 - _NEARLY_ALL) * len(has_title) else set()
+    if sum(has_title.values()) >= _NEARLY_ALL * len(has_title):
+        known = {word for name, titled in has_title.items() if titled for word in name}
+        odd |= {name for name, titled in has_title.items() if not titled and name[-1] not in known}
+    odd -= {each.name for each in appearances if each.speaker_id or each.party or each.role == Role.GUEST}
+    for each in appearances:
+        if each.name in odd:
+            doubts["not_a_name", each.speaker or "", "it is unlike the other labels, so it is nobody's"] += each.turns
+            each.speaker, each.name = None, ()
+
+
+def _find_office_holders(appearances: list[Appearance], doubts: Doubts) -> None:
+    """`The Prime Minister` alone is whoever was last named with that office."""
+    holders: dict[Words, list[tuple[dt.date, str]]] = defaultdict(list)
+    for each in appearances:
+        if each.label.office and each.speaker:
+            holders[_office(each)].append((each.day, each.speaker))
+    for days in holders.values():
+        days.sort()
+    for each in appearances:
+        if each.label.office and not (each.label.name or each.speaker_id or each.seat_id):
+            days = holders[_office(each)]
+            earlier = days[: bisect.bisect_right(days, each.day, key=lambda pair: pair[0])]
+            if earlier and each.day - earlier[-1][0] <= _HOLDS_OFFICE:
+                each.speaker, each.name = earlier[-1][1], plain_words(earlier[-1][1])
+            else:
+                each.speaker = each.label.office
+                doubts["unresolved", each.label.office, "no label names its holder"] += each.turns
+
+
+def _office(appearance: Appearance) -> Words:
+    return tuple(word for word in plain_words(appearance.label.office or "") if word != "the")
+
+
+def _read_brackets(appearances: list[Appearance], parties: set[str]) -> None:
+    """A note is a party if it is one elsewhere. Where the source names none: if it looks like one, or many share it."""
+    parties |= {party_key(each.party) for each in appearances if each.party}
+    with_parties = {each.format for each in appearances if each.party}
+    noted = [each for each in appearances if each.label.notes and (each.name or each.signers)]
+    bearers: dict[str, set[Words]] = defaultdict(set)
+    for each in noted:
+        for note in each.label.notes if each.format not in with_parties else ():
+            bearers[party_key(note)].add(each.name)
+    members = len(set().union(*bearers.values()))
+    shared = {key for key, names in bearers.items() if len(names) >= max(2, members / 5)}
+    # Where one note is all that labels have, and some are parties, the small parties' are too.
+    is_only_kind = bool(shared) and all(len(each.label.notes) == 1 for each in noted) and len(bearers) <= members / 2
+    for each in noted:
+        notes = each.label.notes
+        found = [note for note in notes if party_key(note) in parties]
+        if each.format not in with_parties:
+            found += [note for note in notes if looks_like_party(note) and party_key(note) in shared]
+            found += filter(looks_like_party, notes)
+            found += [note for note in notes if party_key(note) in shared or is_only_kind]
+        each.party = each.party or next(iter(found), None)
+        each.seat = each.seat or next((note for note in notes if note not in found[:1]), None)

@@ -1,0 +1,217 @@
+"""The one parser of speakers' labels: `The Minister for Health (Dr Ann Lee)`, `LEE, Ann (Green—Northport):`."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+from hemicycle.sources.identity import vocabulary
+from hemicycle.sources.identity.names import Words, is_placeholder, plain_words
+
+
+class Label(NamedTuple):
+    """What a label says. It is nobody's if it has no name, or is joint."""
+
+    name: str | None = None  # given names first, without titles
+    is_chair: bool = False
+    office: str | None = None
+    is_minister: bool = False
+    is_joint: bool = False  # a list of names
+    halves: tuple[tuple[Words, Words], ...] = ()  # the ways in which it could be two names, and not one
+    notes: tuple[str, ...] = ()  # seats and parties, from its brackets
+    has_title: bool = False
+    as_listed: str | None = None  # its names in their own order
+
+
+def _any_of(*lists: str) -> str:
+    entries = {" ".join(plain_words(entry.replace("_", " "))) for each in lists for entry in each.split()}
+    return f"(?:{'|'.join(sorted(entries, key=lambda entry: (-len(entry), entry)))})"
+
+
+# The patterns are matched against a label's plain words, each followed by a space.
+_TITLES = rf"(?:(?:{_any_of(vocabulary.ARTICLES)} )?{_any_of(vocabulary.TITLES)} |the |m (?=\w\w+ \w))*"
+_RANK, _HOUSE = _any_of(vocabulary.RANKS), _any_of(vocabulary.AFTER_CHAIRS)
+_OPENING = rf"(?:{_any_of(vocabulary.TITLES, vocabulary.ARTICLES, 'pan m')} |\d )*(?:{_RANK} ?){{0,4}}"
+_CHAIR_WORD = _any_of(vocabulary.CHAIRS)
+_MINISTER = rf"(?:\w{{0,25}}(?:minister(?:in|n|en)?|kanzler(?:in)?|radherra)|{_any_of(vocabulary.MINISTERS)})"
+_OFFICE_WORD = rf"(?:{_MINISTER}|{_CHAIR_WORD}|{_any_of(vocabulary.OFFICES)})"
+_BEFORE_OFFICE = rf"{_OPENING}(?:(?:{_any_of(vocabulary.BEFORE_OFFICES)}|{_RANK}) )*"
+
+_TITLED = re.compile(_TITLES)
+_CHAIR = re.compile(rf"{_OPENING}(?:{_HOUSE} ){{0,3}}?(?:{_RANK} ?){{0,3}}{_CHAIR_WORD} (?P<house>(?:{_HOUSE} )*)")
+_OFFICE = re.compile(rf"{_BEFORE_OFFICE}(?:{_OFFICE_WORD} )+")
+_HAS_OFFICE = re.compile(rf"(?<!\S){_OFFICE_WORD} ")
+_IS_MINISTER = re.compile(rf"{_BEFORE_OFFICE}{_MINISTER} ")
+_OF = re.compile(rf"{_any_of(vocabulary.PREPOSITIONS)} ")
+_NOBODY = re.compile(rf"(?:{_any_of(vocabulary.BEFORE_NOBODY)} )*{_TITLES}(?:{_any_of(vocabulary.NOBODY)} )*")
+_LETTERS_AFTER = re.compile(rf"(?:{_any_of(vocabulary.AFTER_NAMES)} )+")
+_PARTY_WORD = re.compile(rf"(?<!\S){_any_of(vocabulary.PARTY_WORDS)} ")
+_JOINERS, _WEAK_JOINERS = (
+    {plain_words(word) for word in each.split()} for each in (vocabulary.JOINERS, vocabulary.WEAK_JOINERS)
+)
+GENERATIONS = frozenset(vocabulary.GENERATIONS.split())
+
+_BRACKET = re.compile(r"[(\[]([^()\[\]]*)(?:[)\]]|$)")
+_STRAY = ' \t.,;:–—−‒-‐‑()[]*•"“”!?/'
+_LONGEST = 400  # characters; what is longer is no label
+
+
+@lru_cache(maxsize=2**16)
+def parse_label(label: str) -> Label:
+    """Neither case nor spacing changes what it finds, apart from the name's own spelling."""
+    text = " ".join(unicodedata.normalize("NFC", label).replace("\ufeff", "").split())
+    if len(text) > _LONGEST:
+        return Label(is_joint=text.count(",") > 2)
+    if is_placeholder(text):
+        return Label()
+    text = re.sub(r"^\d+[.)] ?(?=[^\W\d])", "", re.sub(r"\.(?=[^\W\d]{2})", ". ", text))
+    outside, brackets = _without_brackets(text)
+    head, *rest = [piece for each in re.split(r",|;| [–—−-] ", outside) if (piece := each.strip(_STRAY))] or [""]
+    if presiding := re.fullmatch("(.+) in the chair", head, re.I):
+        head, brackets = presiding[1], [*brackets, "chair"]
+    return _of_chair(head, brackets) or _of_office(head, rest, brackets) or _of_names(head, rest, brackets)
+
+
+def is_chair(label: str) -> bool:
+    """`Mdm Deputy Speaker`, `The CHAIRPERSON (Eric Roy)`, `Vizepräsidentin Ann Lee`, or a role such as `talman`."""
+    return parse_label(label).is_chair
+
+
+def name_words(label: str) -> Words:
+    """Given names first, without case, accents or titles: `Kinnock, Stephen` is `Mr STEPHEN KINNOCK (Aberavon)`."""
+    return plain_words(parse_label(label).name or label) or (label,)
+
+
+def looks_like_party(note: str) -> bool:
+    """Whether it has a word such as `Party` or `Liberal`, or is an abbreviation, such as `CDU/CSU` or `PvdA`."""
+    return bool(_PARTY_WORD.search(_plain(note))) or all(
+        len(word) <= 5 and word[0].isupper() and word[-1].isupper() for word in re.findall(r"[^\W\d]+", note) or [" "]
+    )
+
+
+def _plain(text: str) -> str:
+    return "".join(f"{word} " for word in plain_words(text.replace("'", " ").replace("’", " ")))
+
+
+def _after(text: str, opening: str) -> str:
+    """`text` as it is spelt, less the whole words whose plain form is within `opening`."""
+    words, left = text.split(), opening.count(" ")
+    while words and (size := _plain(words[0]).count(" ")) <= left:
+        words, left = words[1:], left - size
+    return " ".join(words)
+
+
+def _without_brackets(text: str) -> tuple[str, list[str]]:
+    """What a label wholly in brackets holds is the label. A comma stands where a bracket ends a name."""
+    brackets: list[str] = []
+    while text[:1] in "([" and re.fullmatch(r"\[[^\[\]]*\]?\W*|\((?:[^()]|\([^()]*\))*\)?\W*", text):
+        text = text[1:]
+    while found := _BRACKET.search(text):
+        brackets.append(found[1].strip(_STRAY))
+        rest = text[found.end() :]
+        text = text[: found.start()] + (";\0" + rest.lstrip(" ,") if rest.lstrip().startswith(",") else " " + rest)
+    outside, *notes = text.split(";\0")
+    return " ".join(outside.split()), [each.strip(_STRAY) for each in [*brackets, *notes] if each.strip(_STRAY)]
+
+
+def _of_chair(head: str, brackets: list[str]) -> Label | None:
+    plain = _plain(head)
+    if not (found := _CHAIR.match(plain)):
+        return None
+    rest, house = plain[found.end() :], found["house"]
+    if not rest:
+        return Label(_holder(brackets, least=1), is_chair=True)
+    # `Speaker 2` is a transcriber's, `President Lee` a head of state, and `President of the Council` another office.
+    is_other = rest[0].isdigit() or plain.startswith(("president ", "vice president ")) or _OF.match(house + rest)
+    if is_other or house.startswith(("de la ", "del ", "der ", "van de ")):
+        return None
+    return Label(_name(_after(head, plain[: found.start("house")])), is_chair=True)
+
+
+def _of_office(head: str, rest: list[str], brackets: list[str]) -> Label | None:
+    plain = _plain(head)
+    found = _OFFICE.match(plain)
+    if not found or plain[found.end() : found.end() + 1].isdigit():
+        return None
+    office, name = ", ".join([head, *rest]), _after(head, found[0])
+    if not name or _OF.match(_plain(name)) or _plain(name).startswith(("de la ", "del ", "der ", "van de ")):
+        # In `Minister for Health Dr Ann Lee`, only the title shows where the name starts.
+        words = office.split()
+        ends = (" ".join(words[place:]) for place in range(2, len(words) - 1))
+        name = next((end for end in ends if _has_title(end) and not _HAS_OFFICE.search(_plain(end))), "")
+    holder = _holder(brackets, least=2) if not name or any(map(_has_title, brackets)) else None
+    office = office if holder or not name else office.removesuffix(name).strip(_STRAY)
+    notes = _notes([each for each in brackets if not holder or _name(each) != holder])
+    is_minister = bool(_IS_MINISTER.match(plain))
+    return Label(holder or _name(name.partition(",")[0]), False, office, is_minister, notes=notes, has_title=True)
+
+
+def _of_names(head: str, rest: list[str], brackets: list[str]) -> Label:
+    pieces = [head]
+    for place, piece in enumerate(rest):
+        plain = _plain(piece)
+        is_party = " " in head and not head.isupper() and looks_like_party(piece) and " " not in piece
+        if plain.strip() in GENERATIONS:
+            pieces[-1] += f" {piece}"
+        elif _OFFICE.match(plain) or is_party:
+            brackets = [*brackets, ", ".join(rest[place:])]
+            break
+        elif not _TITLED.fullmatch(plain) and not _LETTERS_AFTER.fullmatch(plain):
+            pieces.append(piece)
+    offices = [each for each in brackets if _OFFICE.match(_plain(each))]
+    said = Label(
+        is_chair=any(_of_chair(each, []) == Label(is_chair=True) for each in brackets),
+        office=offices[0] if offices else None,
+        is_minister=any(_IS_MINISTER.match(_plain(each)) for each in offices),
+        notes=_notes(brackets),
+        has_title=any(map(_has_title, pieces)),
+        as_listed=", ".join(pieces),
+    )
+    words = " , ".join(pieces).split()
+    own = [plain_words(word) for word in words]
+    before_seat = own[: own.index(("of",))] if ("of",) in own else own  # the Bishop of Bath and Wells is one
+    joins_full_names = ("und",) in own[2:-2] and ("zu",) not in own  # unlike Thun und Hohenstein
+    if len(pieces) > 2 or _JOINERS.intersection(before_seat[1:-1]) or "&" in words[1:-1] or joins_full_names:
+        return said._replace(name=said.as_listed, is_joint=True)
+    halves = tuple(
+        (name_words(" ".join(words[:place])), name_words(" ".join(words[place + 1 :])))
+        for place in range(1, len(words) - 1)
+        if words[place] == "," or own[place] in _WEAK_JOINERS
+    )
+    return said._replace(name=_name(" ".join(map(_untitled, reversed(pieces)))), halves=halves)
+
+
+def _has_title(text: str) -> bool:
+    found = _TITLED.match(_plain(text))
+    return bool(found and found[0].replace("the ", ""))
+
+
+def _untitled(text: str) -> str:
+    found = _TITLED.match(_plain(text))
+    return _after(text, found[0] if found else "")
+
+
+def _name(text: str) -> str | None:
+    if _NOBODY.fullmatch(_plain(text)):
+        return None
+    words = _untitled(text).split()
+    while len(words) > 2 and _LETTERS_AFTER.fullmatch(_plain(words[-1])):
+        words.pop()
+    return " ".join(words).strip(_STRAY) or None
+
+
+def _holder(brackets: list[str], least: int) -> str | None:
+    """The name in the first bracket that has a title, or else `least` words that are no office or party."""
+    for each in brackets:
+        plain = _plain(each)
+        is_name = len(each.split()) >= least and not looks_like_party(each)
+        if not _HAS_OFFICE.search(plain) and not _OF.match(plain) and (_has_title(each) or is_name):
+            return parse_label(each).name
+    return None
+
+
+def _notes(brackets: list[str]) -> tuple[str, ...]:
+    parts = [part for each in brackets for part in re.split(r"[—–]| - ", each)]
+    parts = [part for part in parts if not _HAS_OFFICE.search(_plain(part)) and not _OF.match(_plain(part))]
+    notes = [note.strip(_STRAY) for part in parts for note in re.split(r",|(?<=^[DRI])-(?=[A-Z])", part)]
+    return tuple(note for note in notes if re.search(r"[^\W\d]", note))

@@ -1,0 +1,49 @@
+"""The user's own columns, from tables and rosters, under names that are free and with the types of their values."""
+
+import re
+from collections.abc import Collection
+
+import pandas as pd
+import pyarrow as pa
+
+from hemicycle.sources.identity.names import is_missing
+from hemicycle.sources.turns import OWN
+
+_PREFIXES = {OWN: "input_", "roster_": "roster_"}
+_WHOLE, _DECIMAL = re.compile(r"0|-?[1-9]\d{0,17}"), re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?")
+
+
+def own_columns(speeches: pd.DataFrame, taken: Collection[str]) -> dict[str, pa.Array]:
+    """A table's value goes before a roster's. A name that is `taken` gets a prefix, unless its values are the same."""
+    found: dict[str, tuple[str, pd.Series]] = {}
+    for column in sorted(speeches.columns, key=lambda column: not column.startswith(OWN)):
+        mark = next((mark for mark in _PREFIXES if column.startswith(mark)), None)
+        if mark is None and column != "co_signers":
+            continue
+        name, values = column.removeprefix(mark or ""), speeches[column]
+        if name.casefold() in taken:
+            if name.casefold() in speeches.columns and _says_the_same(values, speeches[name.casefold()]):
+                continue
+            name = _PREFIXES[mark or OWN] + name
+        if name.casefold() in found:
+            name, before = found[name.casefold()]
+            values = before.astype(object).where(before.notna(), values.astype(object))
+        found[name.casefold()] = name, values
+    return {name: _typed(values) for name, values in found.values()}
+
+
+def _says_the_same(own: pd.Series, standard: pd.Series) -> bool:
+    pairs = pd.DataFrame({"own": own, "standard": standard}).dropna(subset="own").drop_duplicates()
+    return all(is_missing(one) or one.casefold() == str(other).casefold() for one, other in pairs.to_numpy())
+
+
+def _typed(values: pd.Series) -> pa.Array:
+    """Numbers, if all are; an id with a leading zero is text."""
+    codes, distinct = pd.factorize(values)
+    cells = list(distinct)
+    typed = pa.array(cells, pa.string())
+    for pattern, read in ((_WHOLE, int), (_DECIMAL, float)):
+        if all(pattern.fullmatch(cell) or is_missing(cell) for cell in cells) and not all(map(is_missing, cells)):
+            typed = pa.array([None if is_missing(cell) else read(cell) for cell in cells])
+            break
+    return typed.take(pa.array(codes, mask=codes < 0))

@@ -1,0 +1,149 @@
+"""Which spellings of a name are one person's, and which only may be."""
+
+import datetime as dt
+import difflib
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from hemicycle.sources.identity.appearances import Appearance
+from hemicycle.sources.identity.labels import GENERATIONS
+from hemicycle.sources.identity.names import Words, party_key, plain_words
+from hemicycle.sources.turns import Role
+
+_NOT_GIVEN_NAMES = {"van", "von", "der", "den", "del", "dos", "lord", "baroness"}
+_ALIKE = 0.8
+TURN_ABOUT = 4  # changes from one to the other and back, which show two things going on side by side
+
+
+@dataclass
+class Use:
+    """When and how a name or an id occurs, in turns or in a roster."""
+
+    days: set[dt.date] = field(default_factory=set)
+    parties: set[str] = field(default_factory=set)
+    turns: int = 0
+    is_guest: bool = True  # in all its turns
+
+    def add(self, appearance: Appearance) -> None:
+        """Counts those turns in."""
+        self.turns += appearance.turns
+        self.is_guest &= appearance.role == Role.GUEST
+        if appearance.date:
+            self.days.add(appearance.date)
+        if appearance.party:
+            self.parties.add(party_key(appearance.party))
+
+    def days_from(self, other: "Use") -> int:
+        """Between the two spans; 0 if they overlap, or if either has no dates."""
+        if not self.days or not other.days:
+            return 0
+        return max((min(self.days) - max(other.days)).days, (min(other.days) - max(self.days)).days, 0)
+
+    def may_share_party(self, other: "Use") -> bool:
+        """Unless each has parties, and none in common."""
+        return not self.parties or not other.parties or bool(self.parties & other.parties)
+
+
+def take_turns(first: Iterable[dt.date], second: Iterable[dt.date]) -> bool:
+    """Whether the two go on side by side, and do not follow one another."""
+    which = [side for _, side in sorted([*((day, 0) for day in first), *((day, 1) for day in second)])]
+    return sum(one != other for one, other in itertools.pairwise(which)) >= TURN_ABOUT
+
+
+def fuller_names(
+    open_names: Iterable[Words], spoken: dict[Words, Use], listed: dict[Words, Use], ids: dict[Words, set[str]]
+) -> dict[Words, Words]:
+    """For each of `open_names` that just one person's name fits, that name. `listed` are the rosters'."""
+    uses, having = listed | spoken, defaultdict(list)
+    for name in sorted(uses):
+        for word in set(name):
+            having[word].append(name)
+
+    def rank(name: Words) -> tuple[object, ...]:
+        return len(name), name in ids or name in listed, len("".join(name)), uses[name].turns, name
+
+    same: dict[Words, Words] = {}
+    for name in sorted(open_names, key=rank, reverse=True):
+        fitting = [
+            same.get(other, other)
+            for other in having[name[-1]]
+            if other != name
+            and (
+                (rank(other) > rank(name) and _is_short_form(name, other, uses))
+                or (other not in spoken and other[-1] == name[-1] and _share_given_name(name, other))
+            )
+        ]
+        if len({frozenset(ids.get(other, [other])) for other in fitting}) == 1:
+            same[name] = max(fitting, key=rank)
+    return same
+
+
+def alike_names(names: Iterable[Words]) -> Iterator[tuple[Words, Words]]:
+    """Pairs that differ by one word: one that is misspelt, shortened, or there in only one of them."""
+    blocks: dict[Words, list[tuple[Words, str]]] = defaultdict(list)
+    for name in sorted(names):
+        blocks[name].append((name, ""))
+        for place, word in enumerate(name if len(name) > 1 else ()):
+            if word.isalpha():
+                blocks[name[:place] + name[place + 1 :]].append((name, word))
+    for block in blocks.values():
+        by_initial = itertools.groupby(sorted(block, key=lambda pair: pair[1]), lambda pair: pair[1][:1])
+        groups = {initial: list(own) for initial, own in by_initial}
+        yield from ((whole, name) for whole, _ in groups.get("", ()) for name, word in block if word)
+        for (first, one), (second, other) in (
+            pair for own in groups.values() for pair in itertools.combinations(own, 2)
+        ):
+            if first != second and _are_alike(one, other):
+                yield first, second
+
+
+def usual_name(spellings: Counter[str]) -> str:
+    """The commonest full name that has a word of the very commonest; one in capitals only if there is no other."""
+    commonest = set(plain_words(max(sorted(spellings), key=spellings.__getitem__)))
+
+    def rank(name: str) -> tuple[bool, bool, bool, int]:
+        in_capitals = any(len(word) > 2 and word[2:].isupper() for word in name.split())
+        is_in_case = not in_capitals and not name.islower()
+        return bool(commonest & set(plain_words(name))), " " in name, is_in_case, spellings[name]
+
+    return max(sorted(spellings), key=rank)
+
+
+def _is_short_form(short: Words, full: Words, uses: dict[Words, Use]) -> bool:
+    """`Lee`, `A Lee`, `Lee Ann` and `Ann Lee` for `Ann Lee Wei`, in the same years and party."""
+    one, other = uses[short], uses[full]
+    left = list(full)
+    for word in reversed(short):
+        found = [each for each in left if each == word] or [each for each in left if each[0] == word and word.isalpha()]
+        if not found:
+            return False
+        left.remove(found[0])
+    if GENERATIONS.intersection(left) or any(map(str.isdigit, left)) or not one.may_share_party(other):
+        return False
+    if len(short) == 1 or full[-len(short) :] == short:  # a surname alone
+        is_surname = full[-len(short) :] == short and not short[0].isdigit()
+        return is_surname and one.is_guest == other.is_guest and one.days_from(other) <= 366
+    # A record that has both `David Davies` and `David T C Davies` means to tell them apart.
+    by_initials = left and all(len(word) == 1 for word in left) and short[-1] == full[-1]
+    return one.days_from(other) <= 4 * 366 and not (by_initials and take_turns(one.days, other.days))
+
+
+def _share_given_name(first: Words, second: Words) -> bool:
+    """With one surname: `Chris` fits `Christopher`, and `William` fits `Aupito William`."""
+    return any(
+        min(len(one), len(other)) >= 3 and (one == other or _is_short_for(one, other) or _is_short_for(other, one))
+        for one in first[:-1]
+        for other in second[:-1]
+        if one not in _NOT_GIVEN_NAMES
+    )
+
+
+def _is_short_for(short: str, long: str) -> bool:
+    return long.startswith(short) and len(long) > len(short) + 1  # Paul is not Paula
+
+
+def _are_alike(one: str, other: str) -> bool:
+    is_cut = _is_short_for(one, other) or _is_short_for(other, one)
+    return is_cut or (min(len(one), len(other)) > 3 and difflib.SequenceMatcher(None, one, other).ratio() >= _ALIKE)

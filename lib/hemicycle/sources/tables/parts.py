@@ -1,0 +1,165 @@
+"""Tables whose rows are paragraphs or sentences, and ids that name something other than a speech."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+
+from hemicycle.sources.turns import OWN
+
+_WHO = ("date", "speaker_id", "speaker", "role", "house")
+_SPEECH_NUMBER = re.compile(r"(speech|turn|intervention|utterance|contribution|rede)(number|num|no|nr)")
+_PART_NUMBER = re.compile(
+    r"(paragraph|para|par|sentence|sent|segment|seg|part|chunk|absatz|satz)(number|num|no|nr|id|index|order)?"
+)
+_FURNITURE = r"(?i)^\W*(page|column|col|seite)\W*\d+\W*$"
+_MOSTLY = 0.8
+_ENOUGH_ROWS = 30  # to tell parts by nothing but who speaks when
+_PART_BYTES = 700  # the most that the median part may have, where nothing numbers them
+
+
+@dataclass
+class Parts:
+    """How a table's rows make speeches."""
+
+    unit: str | None = None  # the column that is the same throughout a speech
+    numbers: tuple[str, ...] = ()  # those that number its parts, the larger parts first
+    restarts: bool = False  # the only sign of a new speech is that the number does not rise
+
+    def in_words(self, names: dict[str, str]) -> str:
+        """For the user, with the columns' names in the file."""
+        columns = [repr(names[each]) for each in (self.unit, *self.numbers) if each]
+        return f"by {' and '.join(columns)}" if columns else "wherever one speaker goes on"
+
+
+def is_speech_id(turns: pa.Table, column: str) -> bool:
+    """A sitting's id has several speakers, and a member's comes back after others have spoken."""
+    turns = turns.filter(pc.is_valid(turns[column]))
+    if len(turns) < 2:
+        return True
+    ids = _codes(turns, ["date", column])
+    if ids.max() + 1 == len(turns):
+        return True
+    firsts = np.unique(_codes(turns, ["date", column, "text"]), return_index=True)[1]  # less rows that are given twice
+    turns, ids = turns.take(np.sort(firsts)), ids[np.sort(firsts)]
+    speakers = np.bincount(ids[np.unique(_codes(turns, [*_WHO, column]), return_index=True)[1]])
+    runs = np.bincount(ids[_changes(ids)])
+    is_scattered = (runs > 1) & (not _named_numbers(turns))
+    is_whole_day = len(runs) == _codes(turns, ["date"]).max() + 1 and not _has_speakers(turns)
+    if is_whole_day and runs.sum() < len(turns) and not _named_numbers(turns):
+        return False
+    return bool(np.mean(((speakers > 1) | is_scattered)[ids]) <= 1 - _MOSTLY)
+
+
+def find_parts(turns: pa.Table, wanted: bool | None, has_own_id: bool) -> Parts | None:
+    """None if each row is a speech. `has_own_id` says that the id's very name calls a row a speech."""
+    if wanted is False or len(turns) < 2:
+        return None
+    numbers = _named_numbers(turns)
+    counters = [name for name in turns.column_names if _is_named(name, _SPEECH_NUMBER)]
+    for unit in ["speech_id", *counters]:
+        rows = turns.filter(pc.is_valid(turns[unit]))
+        key = [*_WHO, unit]
+        has_repeats = len(rows) and _codes(rows, key).max() + 1 < len(rows)
+        if has_repeats and _codes(rows, key).max() < _codes(rows, [*key, "text"]).max() and is_speech_id(rows, unit):
+            return Parts(unit, numbers)
+    speakers = _codes(turns, [*_WHO, "debate"])
+    goes_on = ~_changes(speakers)
+    if not goes_on.any():
+        return None
+    for name in numbers or [name for name in turns.column_names if name.startswith(OWN)]:
+        if _counts_parts(turns, numbers or (name,), goes_on, 1 if numbers else 3):
+            return Parts(None, numbers or (name,), restarts=True)
+    is_plain_to_see = (
+        len(turns) >= _ENOUGH_ROWS
+        and goes_on.mean() > 0.5
+        and not (has_own_id or counters)
+        and (np.bincount(speakers[~goes_on]) > 1).mean() > 0.1  # so the rows are not merely sorted by speaker
+        and np.median(pc.binary_length(turns["text"]).to_numpy()) < _PART_BYTES
+    )
+    return Parts() if wanted or is_plain_to_see else None
+
+
+def join_parts(turns: pa.Table, parts: Parts) -> pa.Table:
+    """A row for each speech, with its first part's cells and a line for each part. Page numbers are dropped."""
+    text = turns["text"].combine_chunks()
+    is_furniture = pc.match_substring_regex(pc.utf8_slice_codeunits(text, 0, 24), _FURNITURE)
+    numbers = [_numbers(turns[name]) for name in parts.numbers]
+    speeches = _codes(turns, [*_WHO, parts.unit or "debate"])
+    order = np.lexsort([*reversed(numbers), speeches]) if parts.unit and numbers else np.arange(len(turns))
+    starts = _changes(speeches[order])
+    if parts.unit:
+        starts |= pc.is_null(turns[parts.unit]).to_numpy()[order]
+    if parts.restarts:
+        starts |= ~_rises(numbers)
+    # A row that is given twice is no further part.
+    is_again = ~_changes(_codes(turns, [*parts.numbers, "text"])[order]) & ~starts & bool(parts.unit)
+    is_kept = ~is_again & ~is_furniture.to_numpy(False)[order] & (pc.binary_length(text).to_numpy()[order] > 0)
+    offsets = np.append(0, np.cumsum(is_kept))[[*np.flatnonzero(starts), len(turns)]]
+    joined = pc.binary_join(
+        pa.LargeListArray.from_arrays(offsets, text.take(order[is_kept])), pa.scalar("\n", text.type)
+    )
+    speeches = turns.drop_columns(["text", *parts.numbers]).take(order[starts]).append_column("text", joined)
+    return speeches.take(np.argsort(order[starts]))
+
+
+def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
+    return name.startswith(OWN) and bool(pattern.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
+
+
+def _named_numbers(turns: pa.Table) -> tuple[str, ...]:
+    found = [name for name in turns.column_names if _is_named(name, _PART_NUMBER)]
+    found = [name for name in found if not np.isnan(_numbers(turns[name])).all()]
+    return tuple(sorted(found, key=lambda name: name[1:].casefold().startswith(("sen", "satz"))))
+
+
+def _has_speakers(turns: pa.Table) -> bool:
+    return turns["speaker"].null_count + turns["speaker_id"].null_count < 2 * len(turns)
+
+
+def _counts_parts(turns: pa.Table, names: tuple[str, ...], goes_on: np.ndarray, fewest: int) -> bool:
+    """Whether the columns start afresh when another speaker does, and otherwise rise."""
+    if not all(re.fullmatch(r"\d+", turns[name][0].as_py() or "") for name in names):
+        return False
+    numbers = [_numbers(turns[name]) for name in names]
+    rises, is_first = _rises(numbers), np.all([each <= 1 for each in numbers], axis=0)
+    if fewest == 1:  # its name says what it is, and it may count through the sitting
+        return bool(rises[goes_on].any())
+    return bool(
+        rises[goes_on].sum() >= fewest - 1
+        and (~goes_on).sum() >= fewest - 1
+        and is_first[~goes_on].mean() >= _MOSTLY
+        and ((np.diff(numbers[0], prepend=0) == 1) | is_first)[goes_on].mean() >= _MOSTLY
+        and numbers[0].max() > 1
+    )
+
+
+def _rises(numbers: list[np.ndarray]) -> np.ndarray:
+    """For each row, whether its numbers come after those of the row before."""
+    rises = np.zeros(len(numbers[0]), bool)
+    for each in reversed(numbers):
+        step = np.diff(each, prepend=np.inf)
+        rises = (step > 0) | ((step == 0) & rises)
+    return rises
+
+
+def _numbers(cells: pa.ChunkedArray) -> np.ndarray:
+    """NaN where a cell is no whole number."""
+    return pc.if_else(pc.match_substring_regex(cells, r"^\d{1,15}$"), cells, None).cast(pa.float64()).to_numpy()
+
+
+def _codes(turns: pa.Table, columns: list[str]) -> np.ndarray:
+    """The same number for rows that are equal in these columns."""
+    codes = np.zeros(len(turns), np.int64)
+    for name in columns:
+        if turns[name].null_count < len(turns):
+            own = pc.dictionary_encode(turns[name].combine_chunks(), "encode")
+            codes = pc.dictionary_encode(codes * len(own.dictionary) + own.indices.to_numpy()).indices
+            codes = codes.to_numpy().astype(np.int64)
+    return codes
+
+
+def _changes(codes: np.ndarray) -> np.ndarray:
+    return np.diff(codes, prepend=-1) != 0
