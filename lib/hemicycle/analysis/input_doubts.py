@@ -32,7 +32,8 @@ PROBLEMS = {
     "odd_party": "Parties with odd names",
 }
 _TOLD_OTHERWISE = {"skipped", "duplicate", "no_party"}
-_IF_MANY = {"joint", "near_name", "party_conflict"}  # they matter only where they touch more than `_FEW` of the turns
+# These matter only where they touch more than `_FEW` of the turns.
+_IF_MANY = {"joint", "near_name", "not_a_name", "party_conflict", "unresolved"}
 _FEW = 0.01
 _CHOSEN = {"duplicate", "out_of_range", "chair", "guest", "written", "empty"}  # reasons that lose no member's speech
 _MANY_WORDS, _MANY_TURNS = 0.1, 1 / 3
@@ -69,7 +70,8 @@ def _left_out(rows: list[Row]) -> Iterator[str]:
     for reason, many in (("duplicate", _MANY_WORDS), ("chair", _MANY_FROM_CHAIR)):
         if words[reason] > many * words.total():
             share = words[reason] / words.total()
-            yield f"Left out as {reason}: {turns[reason]:,} turns, with {share:.0%} of the words read."
+            size = f"{turns[reason]:,} of {turns.total():,} turns, with {share:.0%} of the words"
+            yield f"Left out: {size}. The reason: {REASONS[reason]}."
     lost = [reason for reason, _ in words.most_common() if reason and reason not in _CHOSEN]
     lost_words, lost_turns = (sum(each[reason] for reason in lost) for each in (words, turns))
     of_words, of_turns = lost_words / max(lost_words + words[""], 1), lost_turns / max(lost_turns + turns[""], 1)
@@ -83,7 +85,7 @@ def _left_out(rows: list[Row]) -> Iterator[str]:
 def _without_party(rows: list[Row]) -> Iterator[str]:
     used = [row for row in rows if not row["excluded"]]
     turns, words = (_totals(used, lambda row: bool(row["party"]), of) for of in ("turns", "words"))
-    if turns[False] > _FEW * turns.total() or words[False] > _FEW * words.total():
+    if turns[False] > 5 * _FEW * turns.total() or words[False] > _FEW * words.total():
         who = _totals([row for row in used if not row["party"]], lambda row: row["speaker"] or "no name", "words")
         yield (
             f"No party is known for {turns[False]:,} of members' {turns.total():,} speeches "

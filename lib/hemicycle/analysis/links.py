@@ -29,7 +29,8 @@ class Interests:
 def interests(tallies: Tallies, settings: Networks) -> list[Interests]:
     """One for each term and house that has members."""
     exposure, found = tallies.exposure, []
-    houses = exposure["house"].fillna("")
+    named = in_order(exposure["house"])
+    houses = exposure["house"].fillna(named[0] if len(named) == 1 else "")
     for term, house in itertools.product(in_order(exposure["term"]), sorted(set(houses))):
         of_term = tallies.by_members(term) & (houses == house)
         members = members_of(exposure[of_term])

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
+from pathlib import PurePosixPath
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,7 @@ from hemicycle.study.study import Study
 
 _NOTES = "it is a text file without a date, among files of dated speeches"
 _AS_GIVEN = ["source", "date", "speech_id", "speaker_id", "speaker", "party", "role", "debate", "text_hash"]
-_FEW = 0.1  # of a folder's dated turns; more undated text files than that are a corpus of their own
+_FEW = 0.1  # of the dated turns in and under a folder; more undated text files than that are a corpus of their own
 
 
 def without_strays(batches: list[Batch]) -> list[Batch]:
@@ -31,7 +32,7 @@ def without_strays(batches: list[Batch]) -> list[Batch]:
         if read.format == "text":
             undated[_folder(read)] += not read.dated
         elif not read.lack_of_text:
-            dated[_folder(read)] += read.dated
+            dated.update(dict.fromkeys(map(str, PurePosixPath(read.name).parents), read.dated))
 
     def judged(read: ReadFile) -> ReadFile:
         folder = _folder(read)

@@ -64,7 +64,7 @@ def read(data: bytes, name: str) -> Record:
                 sitting=sitting,
                 version=version,
                 parliament=place[1].upper() if place else None,
-                house=place[2] if place else None,
+                house=place[2] if place and "committee" not in sitting else None,
             )
         )
     for before, turn, after in zip(turns, turns[1:], turns[2:], strict=False):

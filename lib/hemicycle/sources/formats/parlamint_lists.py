@@ -75,7 +75,7 @@ def _spells(person: Element, parties: dict[str, str], has_posts: bool) -> Iterat
     name = " ".join(text_of(part) for tag in tags for part in full.iterchildren(TEI + tag)) or text_of(full)
     who = person.get(XML_ID), name or None
     facts = {"sex": None if sex is None else sex.get("value"), "born": None if birth is None else birth.get("when")}
-    yield Spell(*who, None, attributes=stating(**facts, minister="no" if has_posts else None))
+    yield Spell(*who, None, attributes=stating(**facts, is_listed="yes", minister="no" if has_posts else None))
     for each in person.iterchildren(TEI + "affiliation"):
         body, role = each.get("ref", "").removeprefix("#"), each.get("role")
         span = iso_date(each.get("from")), iso_date(each.get("to"), last=True)

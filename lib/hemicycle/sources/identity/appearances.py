@@ -6,13 +6,14 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hemicycle.sources.identity.labels import Label, looks_like_party, parse_label
+from hemicycle.sources.identity.labels import WEAK_JOINERS, Label, looks_like_party, parse_label
 from hemicycle.sources.identity.names import Words, is_placeholder, party_key, plain_words
 from hemicycle.sources.turns import Role
 
 Doubts = Counter[tuple[str, str, str]]  # (kind, subject, detail) -> turns
 _NEARLY_ALL = 0.9
 _ENOUGH_NAMES = 20  # to show what a record's labels are like
+_MOST_WORDS = 9  # in a name
 _HOLDS_OFFICE = dt.timedelta(366)  # for so long after a label names its holder
 
 
@@ -77,30 +78,40 @@ def _find_joint_statements(appearances: list[Appearance], doubts: Doubts) -> Non
         if each.speaker_id and each.name:
             of_ids[each.speaker_id][each.name] += each.turns
     usual = {name for names in of_ids.values() for name, turns in names.items() if turns > max(2, names.total() / 2)}
-    for each in appearances:
-        is_two = each.label.halves and any(
-            one != other and min(alone[one], alone[other]) >= alone[each.name] for one, other in each.label.halves
-        )
-        if (each.label.is_joint or is_two) and each.name not in usual:
+    labels = {each.label: each.name for each in appearances}
+    joint = {label for label, name in labels.items() if name not in usual and _is_list(label, alone[name], alone)}
+    for each in appearances if joint else ():
+        if each.label in joint:
             each.signers = each.label.as_listed
             doubts["joint", each.signers or "a long list", "it counts for its party, and for no member"] += each.turns
             each.speaker_id, each.seat_id, each.speaker, each.name = None, None, None, ()
 
 
+def _is_list(label: Label, turns: int, alone: Counter[Words]) -> bool:
+    """Whether it says so, or can be cut into names that have as many turns alone."""
+    words = plain_words(label.as_listed or "")
+    most = {0: 0}  # the most names that the words up to each place make
+    for start in range(len(words) if not label.is_joint else 0):
+        for end in range(start + 1, len(words) + 1) if start in most else ():
+            is_joiner = start > 0 and words[start:end] in WEAK_JOINERS
+            if is_joiner or alone[words[start:end]] >= turns:
+                most[end] = max(most.get(end, 0), most[start] + (not is_joiner))
+    return label.is_joint or (len(set(words)) > len(words) / 2 and most.get(len(words), 0) >= 3 - label.may_be_joint)
+
+
 def _drop_headings(appearances: list[Appearance], doubts: Doubts) -> None:
-    """Where all but a few speakers have a title, or letters in their name, the few are a scraper's slips."""
+    """Where all but a few speakers have a title, or a name of a few words, those few are a scraper's slips."""
     has_title: dict[Words, bool] = defaultdict(bool)
     for each in appearances:
         if each.name:
             has_title[each.name] |= each.label.has_title
-    if len(has_title) < _ENOUGH_NAMES:
-        return
-    odd = {name for name in has_title if "".join(name).isdigit()}
+    odd = {name for name in has_title if "".join(name).isdigit() or len(name) > _MOST_WORDS}
     odd = odd if len(odd) <= (1 - _NEARLY_ALL) * len(has_title) else set()
-    if sum(has_title.values()) >= _NEARLY_ALL * len(has_title):
+    if sum(has_title.values()) >= max(_ENOUGH_NAMES, _NEARLY_ALL * len(has_title)):
         known = {word for name, titled in has_title.items() if titled for word in name}
+        known |= {each.name[-1] for each in appearances if each.name and each.role in (Role.GUEST, Role.CHAIR)}
         odd |= {name for name, titled in has_title.items() if not titled and name[-1] not in known}
-    odd -= {each.name for each in appearances if each.speaker_id or each.party or each.role == Role.GUEST}
+    odd -= {each.name for each in appearances if each.speaker_id or each.party}
     for each in appearances:
         if each.name in odd:
             doubts["not_a_name", each.speaker or "", "it is unlike the other labels, so it is nobody's"] += each.turns

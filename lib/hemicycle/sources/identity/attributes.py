@@ -38,7 +38,7 @@ def assign_attributes(appearances: list[Appearance], rosters: list[Roster]) -> N
     """Sets `house`, `sex`, `born` and `side`. Sex and birth hold on every day, wherever they are given."""
     listed = _by_member(rosters, lambda spell: bool({"house", "side", "in_government"} & set(facts_of(spell))))
     spells = [spell for roster in rosters for key, own in roster.items() if key for spell in own]
-    sexes, births = (_commonest(appearances, spells, name) for name in ("sex", "born"))
+    sexes, births, houses = (_commonest(appearances, spells, name) for name in ("sex", "born", "house"))
     sides: dict[str | None, list[Spell]] = defaultdict(list)
     for spell in (spell for roster in rosters for spell in roster.get(None, ()) if "side" in facts_of(spell)):
         sides[spell.party].append(spell)
@@ -48,6 +48,7 @@ def assign_attributes(appearances: list[Appearance], rosters: list[Roster]) -> N
         each.sex = _given(each.sex) or sexes.get(each.speaker_id)
         each.born = each.born if year_of(each.born) else births.get(each.speaker_id)
         each.house = _given(each.house) or next(filter(None, (_given(own.get("house")) for own in facts)), None)
+        each.house = each.house or houses.get(each.speaker_id)
         in_government = each.minister == "yes" or any("in_government" in own for own in facts)
         said = [each.side, *(own.get("side") for own in facts), "government" if in_government and has_sides else None]
         said += [facts_of(spell)["side"] for spell in _on_day(sides.get(each.party or "", ()), each.date)]
@@ -108,7 +109,7 @@ def _on_day(spells: Iterable[Spell], date: dt.date | None) -> Iterator[Spell]:
 
 
 def _given(cell: str | None) -> str | None:
-    return None if cell is None or is_missing(cell) else cell
+    return None if cell is None or is_missing(cell) or cell == "U" else cell  # ParlaMint's unknown sex
 
 
 def _commonest(appearances: list[Appearance], spells: list[Spell], name: str) -> dict[str | None, str]:

@@ -17,7 +17,7 @@ class Label(NamedTuple):
     office: str | None = None
     is_minister: bool = False
     is_joint: bool = False  # a list of names
-    halves: tuple[tuple[Words, Words], ...] = ()  # the ways in which it could be two names, and not one
+    may_be_joint: bool = False  # as `Lee, Tarn` and `Ribeiro e Castro` may
     notes: tuple[str, ...] = ()  # seats and parties, from its brackets
     has_title: bool = False
     as_listed: str | None = None  # its names in their own order
@@ -46,12 +46,12 @@ _OF = re.compile(rf"{_any_of(vocabulary.PREPOSITIONS)} ")
 _NOBODY = re.compile(rf"(?:{_any_of(vocabulary.BEFORE_NOBODY)} )*{_TITLES}(?:{_any_of(vocabulary.NOBODY)} )*")
 _LETTERS_AFTER = re.compile(rf"(?:{_any_of(vocabulary.AFTER_NAMES)} )+")
 _PARTY_WORD = re.compile(rf"(?<!\S){_any_of(vocabulary.PARTY_WORDS)} ")
-_JOINERS, _WEAK_JOINERS = (
+_JOINERS, WEAK_JOINERS = (
     {plain_words(word) for word in each.split()} for each in (vocabulary.JOINERS, vocabulary.WEAK_JOINERS)
 )
 GENERATIONS = frozenset(vocabulary.GENERATIONS.split())
 
-_BRACKET = re.compile(r"[(\[]([^()\[\]]*)(?:[)\]]|$)")
+_ON_BEHALF = re.compile(r" (?:on behalf of|au nom d[eu]|im Namen de[rs]|namens) ", re.I)
 _STRAY = ' \t.,;:–—−‒-‐‑()[]*•"“”!?/'
 _LONGEST = 400  # characters; what is longer is no label
 
@@ -65,7 +65,7 @@ def parse_label(label: str) -> Label:
     if is_placeholder(text):
         return Label()
     text = re.sub(r"^\d+[.)] ?(?=[^\W\d])", "", re.sub(r"\.(?=[^\W\d]{2})", ". ", text))
-    outside, brackets = _without_brackets(text)
+    outside, brackets = _without_brackets(_ON_BEHALF.split(text)[0] or text)
     head, *rest = [piece for each in re.split(r",|;| [–—−-] ", outside) if (piece := each.strip(_STRAY))] or [""]
     if presiding := re.fullmatch("(.+) in the chair", head, re.I):
         head, brackets = presiding[1], [*brackets, "chair"]
@@ -102,16 +102,23 @@ def _after(text: str, opening: str) -> str:
 
 
 def _without_brackets(text: str) -> tuple[str, list[str]]:
-    """What a label wholly in brackets holds is the label. A comma stands where a bracket ends a name."""
+    """A label wholly in brackets is the label. What follows a bracket and a comma counts as one more bracket."""
+    outside, depth = "", 0
     brackets: list[str] = []
-    while text[:1] in "([" and re.fullmatch(r"\[[^\[\]]*\]?\W*|\((?:[^()]|\([^()]*\))*\)?\W*", text):
-        text = text[1:]
-    while found := _BRACKET.search(text):
-        brackets.append(found[1].strip(_STRAY))
-        rest = text[found.end() :]
-        text = text[: found.start()] + (";\0" + rest.lstrip(" ,") if rest.lstrip().startswith(",") else " " + rest)
-    outside, *notes = text.split(";\0")
-    return " ".join(outside.split()), [each.strip(_STRAY) for each in [*brackets, *notes] if each.strip(_STRAY)]
+    for place, letter in enumerate(text):
+        if letter in "([" and not depth:
+            brackets.append("")
+        elif not depth and letter == "," and brackets and text[:place].rstrip()[-1] in ")]":
+            brackets.append(text[place:])
+            break
+        depth = max(0, depth + (letter in "([") - (letter in ")]"))
+        if depth:
+            brackets[-1] += letter
+        else:
+            outside += " " if letter in ")]" else letter
+    if len(brackets) == 1 and not outside.strip(_STRAY):
+        return _without_brackets(brackets[0][1:])
+    return " ".join(outside.split()), [own for each in brackets if (own := each.strip(_STRAY))]
 
 
 def _of_chair(head: str, brackets: list[str]) -> Label | None:
@@ -173,12 +180,10 @@ def _of_names(head: str, rest: list[str], brackets: list[str]) -> Label:
     joins_full_names = ("und",) in own[2:-2] and ("zu",) not in own  # unlike Thun und Hohenstein
     if len(pieces) > 2 or _JOINERS.intersection(before_seat[1:-1]) or "&" in words[1:-1] or joins_full_names:
         return said._replace(name=said.as_listed, is_joint=True)
-    halves = tuple(
-        (name_words(" ".join(words[:place])), name_words(" ".join(words[place + 1 :])))
-        for place in range(1, len(words) - 1)
-        if words[place] == "," or own[place] in _WEAK_JOINERS
+    may_be_joint = "," in words or not WEAK_JOINERS.isdisjoint(own[1:-1])
+    return said._replace(
+        name=_name(" ".join(map(_untitled, dict.fromkeys(reversed(pieces))))), may_be_joint=may_be_joint
     )
-    return said._replace(name=_name(" ".join(map(_untitled, reversed(pieces)))), halves=halves)
 
 
 def _has_title(text: str) -> bool:

@@ -77,20 +77,22 @@ class _Members:
                 self.uses[spell.speaker_id].append(Use(days, {party_key(spell.party or "")}))
         self.numbered = self.spoken_ids.union(*self.ids.values())
         known = set(self.ids) | set(listed)
-        # A guest's surname is not that of the member who has it.
-        self.lone_guests = {each.name for each in appearances if each.role == Role.GUEST and len(each.name) == 1}
-        guests = {name: use for name, use in spoken.items() if use.is_guest}
-        guests |= {name: replace(spoken[name], is_guest=True) for name in self.lone_guests}
+        self.guests: dict[Words, Use] = defaultdict(Use)
+        for each in appearances:
+            if each.role == Role.GUEST and each.name and not each.speaker_id:
+                self.guests[each.name].add(each)
         self.same = fuller_names(set(spoken) - known, spoken, listed, self.ids)
-        self.same_guest = fuller_names(self.lone_guests, guests, {}, {})
+        self.same_guest = fuller_names([name for name in self.guests if len(name) == 1], self.guests, {}, {})
 
     def find(self, turn: Appearance) -> str:
         """The id of one who has only a name."""
         name = turn.name
         if turn.role == Role.GUEST and len(name) == 1:
-            if name not in self.same_guest:
+            name = self.same_guest.get(name, name)
+            # By a surname alone, a guest is a member only if they left the house a few years before, or join it soon.
+            gaps = [self.uses[each][0].days_from(self.guests[name]) for each in self.ids.get(name, ())]
+            if len(name) == 1 and not (len(gaps) == 1 and 0 < gaps[0] <= 5 * 366):
                 return id_of_name(name)
-            name = self.same_guest[name]
         name = self.same.get(name, name)
         if name != turn.name:
             self.doubts["near_name", turn.speaker or "", f"taken for {' '.join(name).title()}"] += turn.turns

@@ -33,4 +33,5 @@ def is_missing(cell: str) -> bool:
 @lru_cache(maxsize=2**14)
 def is_placeholder(value: str) -> bool:
     """Whether an id or a party stands for none: a missing value, or a negative number."""
-    return is_missing(value.rpartition("/")[2].lstrip("#") or value) or bool(re.fullmatch(r"-\d+(\.0)?", value))
+    last = value.rpartition("/")[2].lstrip("#") or value
+    return is_missing(last) or is_missing(value) or last == "unmatched" or bool(re.fullmatch(r"-\d+(\.0)?", value))

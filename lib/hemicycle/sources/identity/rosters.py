@@ -4,6 +4,7 @@ import datetime as dt
 import json
 from dataclasses import replace
 from functools import lru_cache
+from operator import attrgetter
 
 from hemicycle.sources.tables.fields import FACTS
 from hemicycle.sources.tables.header import Layout
@@ -51,16 +52,18 @@ def rosters_of(record: Record) -> list[list[Spell]]:
 
 
 def _with_seats(spells: list[Spell]) -> list[Spell]:
-    """A place in a body that the source lists as a house is a seat. If seats are known, a post alone is none."""
+    """A place in a body that the source lists as a house is a seat. Where seats are known, a post is none.
+
+    Nor is anyone a member who has never had a seat or a party.
+    """
     houses = {facts["body"]: facts.get("house") for facts in map(facts_of, spells) if "is_house" in facts}
-    knows_seats = any(
-        facts.get("is_member") or (facts.get("body") in houses and "is_house" not in facts)
-        for facts in map(facts_of, spells)
-    )
+    seats = [each for each in spells if "is_member" in facts_of(each) or facts_of(each).get("body") in houses]
+    knows_seats = any(each.speaker_id for each in seats)
+    placed = {each.speaker_id for each in [*seats, *filter(attrgetter("party"), spells)]}
     found = []
     for spell in spells:
         facts = facts_of(spell)
-        if "in_government" in facts and knows_seats:
+        if knows_seats and ("in_government" in facts or ("is_listed" in facts and spell.speaker_id not in placed)):
             found.append(replace(spell, attributes=stating(**facts, is_member="no")))
         elif "body" not in facts:
             found.append(spell)

@@ -25,10 +25,12 @@ class Use:
     parties: set[str] = field(default_factory=set)
     turns: int = 0
     is_guest: bool = True  # in all its turns
+    spelt: str = ""
 
     def add(self, appearance: Appearance) -> None:
         """Counts those turns in."""
         self.turns += appearance.turns
+        self.spelt = max(self.spelt, appearance.speaker or "")
         self.is_guest &= appearance.role == Role.GUEST
         if appearance.date:
             self.days.add(appearance.date)
@@ -55,7 +57,7 @@ def take_turns(first: Iterable[dt.date], second: Iterable[dt.date]) -> bool:
 def fuller_names(
     open_names: Iterable[Words], spoken: dict[Words, Use], listed: dict[Words, Use], ids: dict[Words, set[str]]
 ) -> dict[Words, Words]:
-    """For each of `open_names` that just one person's name fits, that name. `listed` are the rosters'."""
+    """For each of `open_names` that just one person's name fits, that person's usual name. `listed` are the rosters'."""
     uses, having = listed | spoken, defaultdict(list)
     for name in sorted(uses):
         for word in set(name):
@@ -77,6 +79,13 @@ def fuller_names(
         ]
         if len({frozenset(ids.get(other, [other])) for other in fitting}) == 1:
             same[name] = max(fitting, key=rank)
+    groups: dict[Words, list[Words]] = defaultdict(list)
+    for name, fullest in same.items():
+        groups[fullest].append(name)
+    for fullest, names in groups.items():
+        if fullest not in ids and fullest not in listed:  # so that one stray label gives no member another id
+            usual = max([fullest, *names], key=lambda name: (len(name) > 1, uses[name].turns, rank(name)))
+            same |= dict.fromkeys([fullest, *names], usual)
     return same
 
 
@@ -114,20 +123,32 @@ def usual_name(spellings: Counter[str]) -> str:
 def _is_short_form(short: Words, full: Words, uses: dict[Words, Use]) -> bool:
     """`Lee`, `A Lee`, `Lee Ann` and `Ann Lee` for `Ann Lee Wei`, in the same years and party."""
     one, other = uses[short], uses[full]
-    left = list(full)
-    for word in reversed(short):
-        found = [each for each in left if each == word] or [each for each in left if each[0] == word and word.isalpha()]
-        if not found:
-            return False
-        left.remove(found[0])
+    turned = (_left_over(short[place:] + short[:place], full) for place in range(len(short)))
+    if (left := next((each for each in turned if each is not None), None)) is None or len(left) > 3:
+        return False
     if GENERATIONS.intersection(left) or any(map(str.isdigit, left)) or not one.may_share_party(other):
         return False
     if len(short) == 1 or full[-len(short) :] == short:  # a surname alone
-        is_surname = full[-len(short) :] == short and not short[0].isdigit()
+        barrels = [plain_words(word) for word in other.spelt.split() if "-" in word]
+        is_half = any(pair == full[-len(short) - 1 :][:2] for words in barrels for pair in itertools.pairwise(words))
+        is_surname = full[-len(short) :] == short and not short[0].isdigit() and not is_half
         return is_surname and one.is_guest == other.is_guest and one.days_from(other) <= 366
     # A record that has both `David Davies` and `David T C Davies` means to tell them apart.
     by_initials = left and all(len(word) == 1 for word in left) and short[-1] == full[-1]
     return one.days_from(other) <= 4 * 366 and not (by_initials and take_turns(one.days, other.days))
+
+
+def _left_over(short: Words, full: Words) -> list[str] | None:
+    """The other words of `full`, if it has those of `short` or their initials in order, with its first or its last."""
+    places: list[int] = []
+    for word in short:
+        later = range(places[-1] + 1 if places else 0, len(full))
+        found = [each for each in later if full[each] == word or (word.isalpha() and full[each][0] == word)]
+        if not found:
+            return None
+        places.append(found[0] if len(places) < len(short) - 1 else found[-1])
+    is_at_an_end = places[0] == 0 or places[-1] == len(full) - 1
+    return [word for place, word in enumerate(full) if place not in places] if is_at_an_end else None
 
 
 def _share_given_name(first: Words, second: Words) -> bool:

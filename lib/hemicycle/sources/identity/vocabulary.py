@@ -60,7 +60,7 @@ MINISTERS = """
 """
 OFFICES = """
     leader co_leader whip musterer secretary under_secretary spokesperson spokesman spokeswoman clerk commissioner
-    rapporteur ombudsman shadow member_for member_of nominated_member constituency_member parliamentary_secretary
+    rapporteur ombudsman shadow member_for member_of member_in_charge nominated_member constituency_member parliamentary_secretary
     berichterstatter berichterstatterin schriftführer schriftführerin
 """
 BEFORE_OFFICES = "government opposition federal cabinet parliamentary parl parlamentarischer parlamentarische state"
@@ -71,7 +71,7 @@ JOINERS = "and et och og agus και ja és oraz ve ir și и"
 WEAK_JOINERS = "y e i a en in und"
 
 NOBODY = """
-    unknown unidentified unattributed anonymous nobody none null nil nan na n_a not_found missing
+    unknown unmatched unidentified unattributed anonymous nobody none null nil nan na n_a not_found missing
     unbekannt okänd ukjent ukendt inconnu onbekend desconocido
     member members deputies senators voice voices lords noble_lord noble_lords interjection interruption interruptions
     zuruf zurufe voix stemmen député députés aelodau

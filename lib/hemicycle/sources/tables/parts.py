@@ -69,11 +69,14 @@ def find_parts(turns: pa.Table, wanted: bool | None, has_own_id: bool) -> Parts 
     goes_on = ~_changes(speakers)
     if not goes_on.any():
         return None
-    for name in numbers or [name for name in turns.column_names if name.startswith(OWN)]:
-        if _counts_parts(turns, numbers or (name,), goes_on, 1 if numbers else 3):
-            return Parts(None, numbers or (name,), restarts=True)
+    if numbers and _rises([_numbers(turns[name]) for name in numbers])[goes_on].any():
+        return Parts(None, numbers, restarts=True)
+    for name in turns.column_names if not has_own_id else ():
+        if name.startswith(OWN) and _counts_parts(turns[name], goes_on):
+            return Parts(None, (name,), restarts=True)
     is_plain_to_see = (
         len(turns) >= _ENOUGH_ROWS
+        and _has_speakers(turns)
         and goes_on.mean() > 0.5
         and not (has_own_id or counters)
         and (np.bincount(speakers[~goes_on]) > 1).mean() > 0.1  # so the rows are not merely sorted by speaker
@@ -119,21 +122,14 @@ def _has_speakers(turns: pa.Table) -> bool:
     return turns["speaker"].null_count + turns["speaker_id"].null_count < 2 * len(turns)
 
 
-def _counts_parts(turns: pa.Table, names: tuple[str, ...], goes_on: np.ndarray, fewest: int) -> bool:
-    """Whether the columns start afresh when another speaker does, and otherwise rise."""
-    if not all(re.fullmatch(r"\d+", turns[name][0].as_py() or "") for name in names):
+def _counts_parts(cells: pa.ChunkedArray, goes_on: np.ndarray) -> bool:
+    """Whether a column starts again from 0 or 1 with each speaker, and counts on while they go on."""
+    if cells[0].as_py() not in ("0", "1") or goes_on.sum() < 2 or (~goes_on).sum() < 2:
         return False
-    numbers = [_numbers(turns[name]) for name in names]
-    rises, is_first = _rises(numbers), np.all([each <= 1 for each in numbers], axis=0)
-    if fewest == 1:  # its name says what it is, and it may count through the sitting
-        return bool(rises[goes_on].any())
-    return bool(
-        rises[goes_on].sum() >= fewest - 1
-        and (~goes_on).sum() >= fewest - 1
-        and is_first[~goes_on].mean() >= _MOSTLY
-        and ((np.diff(numbers[0], prepend=0) == 1) | is_first)[goes_on].mean() >= _MOSTLY
-        and numbers[0].max() > 1
-    )
+    numbers = _numbers(cells)
+    is_first, is_next = numbers == numbers[0], np.diff(numbers, prepend=np.nan) == 1
+    starts_again, counts_on = is_first[~goes_on].mean(), (is_next | is_first)[goes_on].mean()
+    return bool(min(starts_again, counts_on) >= _MOSTLY and (is_next & goes_on & (numbers > 1)).any())
 
 
 def _rises(numbers: list[np.ndarray]) -> np.ndarray:

@@ -15,7 +15,7 @@ from hemicycle.sources.tables.cells import BATCH_ROWS, CellReader, each_distinct
 from hemicycle.sources.tables.date_column import DateReader
 from hemicycle.sources.tables.dates import date_in_name
 from hemicycle.sources.tables.fields import FACTS, SPEAKER, flag_of, role_of
-from hemicycle.sources.tables.header import Layout
+from hemicycle.sources.tables.header import Layout, NoHeaderError
 from hemicycle.sources.tables.parts import find_parts, is_speech_id, join_parts
 from hemicycle.sources.turns import OWN, TURN_SCHEMA, Role
 from hemicycle.wording import first_of
@@ -111,6 +111,8 @@ class SpeechTable:
         if "text" not in names:
             yield from batches
             return
+        if _mostly(first["text"], r"^\d+$"):
+            raise NoHeaderError(f"its column {names['text']!r} holds numbers. Name the text's with columns.text.")
         self.has_text = True
         if "speech_id" in names and not is_speech_id(first, "speech_id"):
             own = OWN + names.setdefault(OWN + names["speech_id"], names.pop("speech_id"))
