@@ -57,7 +57,7 @@ def take_turns(first: Iterable[dt.date], second: Iterable[dt.date]) -> bool:
 def fuller_names(
     open_names: Iterable[Words], spoken: dict[Words, Use], listed: dict[Words, Use], ids: dict[Words, set[str]]
 ) -> dict[Words, Words]:
-    """For each of `open_names` that just one person's name fits, that person's usual name. `listed` are the rosters'."""
+    """For each of `open_names` that fits just one person, their usual name. `listed` are the rosters' names."""
     uses, having = listed | spoken, defaultdict(list)
     for name in sorted(uses):
         for word in set(name):

@@ -60,8 +60,8 @@ MINISTERS = """
 """
 OFFICES = """
     leader co_leader whip musterer secretary under_secretary spokesperson spokesman spokeswoman clerk commissioner
-    rapporteur ombudsman shadow member_for member_of member_in_charge nominated_member constituency_member parliamentary_secretary
-    berichterstatter berichterstatterin schriftführer schriftführerin
+    rapporteur ombudsman shadow member_for member_of member_in_charge nominated_member constituency_member
+    parliamentary_secretary berichterstatter berichterstatterin schriftführer schriftführerin
 """
 BEFORE_OFFICES = "government opposition federal cabinet parliamentary parl parlamentarischer parlamentarische state"
 PREPOSITIONS = "of for to and in at with without responsible für des im beim bei voor du della per pour för"
