@@ -15,7 +15,7 @@ from hemicycle import figures
 from hemicycle.cli.status import status_lines
 from hemicycle.demo.simulation import simulate
 from hemicycle.study.store.manifest import FORMAT
-from hemicycle.study.store.schemas import SCHEMAS
+from hemicycle.study.store.schemas import ATTRIBUTES, SCHEMAS
 from small import assert_same_tables
 
 STUDIES = Path(__file__).parent / "studies"
@@ -40,7 +40,7 @@ def stored(tmp_path):
 def test_it_opens_whole_takes_an_update_and_goes_back(name, stored, speeches):
     study, rows = stored(name), json.loads((STUDIES / f"{name}.json").read_text())
     assert {table: len(study.table(table)) for table in study.tables} == rows
-    assert all(set(SCHEMAS[table].names) <= set(study.table(table)) for table in rows)
+    assert all(set(SCHEMAS[table].names) - set(ATTRIBUTES.names) <= set(study.table(table)) for table in rows)
     assert study.table("topics").set_index("topic_id")["label"]["D01"] == LABEL
     assert not any("damaged" in line or "stale" in line for line in status_lines(study))
 
@@ -72,7 +72,9 @@ def test_format_1s_models_go_on_through_a_further_update(name, kept, stored, rec
     old = stored(name)
     before = {table: old.table(table) for table in ("speeches", "speech_topics", "topics")}
     new = hemicycle.update(old.store.root, record[126:], quiet=True)
-    pd.testing.assert_frame_equal(new.table("speeches")[: old.ingest.turns], before["speeches"])
+    pd.testing.assert_frame_equal(
+        new.table("speeches")[: old.ingest.turns][before["speeches"].columns], before["speeches"]
+    )
     for table, is_old in [
         ("speech_topics", lambda rows: rows["speech_id"].isin(record["speech_id"][:108])),
         ("topics", lambda rows: rows["update"] < old.text.updates + 1),

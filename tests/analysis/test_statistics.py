@@ -29,6 +29,7 @@ def planted(seed, **options):
         "speaker": speeches["speaker"],
         "party": speeches["party"],
         "role": "member",
+        "house": None,
     }
     exposure = pd.DataFrame(
         {"window": windows, "year": "", "term": "1", **who, "speeches": 1, "words": speeches["sentences"]}

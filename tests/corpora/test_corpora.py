@@ -76,20 +76,17 @@ def test_austria_runs_from_its_archive_with_no_setting(shared, tmp_path):
 
 def test_new_zealands_pages_agree_with_its_table(shared, tmp_path):
     folder = shared / "corpora/new-zealand"
-    study = hemicycle.run(
-        folder / "hansard-49th.tar.xz", tmp_path, roster=folder / "roster.csv", until="ingest", quiet=True
-    )
+    study = hemicycle.run(folder / "hansard-49th.tar.xz", tmp_path, until="ingest", quiet=True)
     ours, theirs = (
         study.table("speeches").query("excluded == ''"),
         pd.read_parquet(folder / "speeches.parquet").query("not chair"),
     )
     theirs["n_words"] = theirs["text"].str.split().str.len()
-    unknown = study.table("problems").query("kind == 'no_party' and turns > 5")["subject"]
-    assert sorted(name.split()[-1] for name in unknown) == ["Carter", "Heuheu", "Mapp", "Power", "Worth"]
-    ours, theirs = (
-        each[(each["n_words"] > 150) & ~each["speaker"].str.lower().isin(unknown.str.lower())]
-        for each in (ours, theirs)
-    )
+    ours, theirs = (each[each["n_words"] > 150] for each in (ours, theirs))
+    parties = [dict(zip(each["speaker"].str.lower(), each["party"], strict=True)) for each in (ours, theirs)]
+    inferred = study.table("problems").query("kind == 'inferred_party'")["subject"].str.lower()
+    assert {parties[0][name] for name in inferred} == {parties[1][name] for name in inferred} == {"National"}
+    assert (len(inferred), parties[0]["phil goff"], ours["party"].count()) == (20, "Labour", len(ours))
     assert len(ours) == pytest.approx(len(theirs), rel=0.02)
     words = [
         each.groupby("party")["n_words"].sum()[["Labour", "National", "Green"]].tolist() for each in (ours, theirs)
@@ -98,3 +95,16 @@ def test_new_zealands_pages_agree_with_its_table(shared, tmp_path):
     parties = study.table("speeches").groupby(["speaker", "date"])["party"].unique()
     assert [parties["Chris Carter", day].item() for day in ("2010-07-28", "2010-10-20")] == ["Labour", "Independent"]
     assert [parties["Hone Harawira", day].item() for day in ("2011-03-08", "2011-07-14")] == ["Independent", "Mana"]
+
+
+def test_singapores_tables_give_the_members_of_its_attendance_lists_once_and_no_chair(shared, tmp_path):
+    with tarfile.open(shared / "formats/more-samples.tar.xz") as archive:
+        archive.extractall(tmp_path, [each for each in archive if "singapore/" in each.name], filter="data")
+    (folder,) = tmp_path.rglob("singapore")
+    speeches = hemicycle.run(folder, tmp_path / "study", until="ingest", quiet=True).table("speeches")
+    members = speeches.query("role == 'member'").dropna(subset="speaker_id").groupby("speaker_id")["speaker"].first()
+    listed = pd.concat(map(pd.read_csv, folder.glob("*attendance.csv")))["MP_Name"].dropna().str.partition(" (")[0]
+    matches = members.map(lambda name: set(listed[listed.str.endswith(f" {name}")]))
+    assert len(members) > 80
+    assert matches.map(bool).all()
+    assert len(set().union(*matches)) == matches.map(len).sum()

@@ -84,7 +84,11 @@ def test_rosters_that_come_with_the_record_give_the_party_on_the_day(run, tmp_pa
     for name, data in [*samples.FILES.values(), ("ParlaMint-XX-meta.tsv", samples.PARLAMINT_META)]:
         (folder / name.replace("XX_2020", "YY_2020")).write_text(data)
     speeches = run(folder, until="ingest").table("speeches").query("speaker == 'Member 1'").set_index("source")
-    assert speeches["party"][["in/sitting.xml", "in/debates.xml", "in/debate.xml"]].tolist() == ["B", "A", "A"]
+    assert speeches["party"][["in/sitting.xml", "in/debates.xml", "in/debate.xml"]].tolist() == [
+        "B",
+        "Party A (GB)",
+        "Party A (IE)",
+    ]
     assert speeches.loc["in/ParlaMint-YY_2020-01-10.txt", ["date", "text"]].tolist() == [
         pd.Timestamp("2020-01-10"),
         "Cod is scarce.",

@@ -57,7 +57,7 @@ def with_stages(monkeypatch, *more, **changes):
 
 
 def test_a_new_version_of_a_stage_rebuilds_it_and_what_its_result_changes(copy, monkeypatch, built, jobs):
-    with_stages(monkeypatch, networks={"version": 2})
+    with_stages(monkeypatch, networks={"version": 99})
     hemicycle.run(None, copy, quiet=True)
     assert (built, jobs) == (["networks"], ["networks"] * 4)
 

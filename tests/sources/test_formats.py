@@ -61,11 +61,16 @@ def test_europarl_takes_its_date_from_the_name():
 
 def test_hansard_joins_a_speech_across_interjections_and_leaves_out_votes():
     assert seen("nz-hansard", "speaker", "party", "role", "text") == [
-        ("MEMBER 1", "Māori Party", "member", "Our whānau fish.\nThey always have.\nAnd will."),
-        (None, None, "guest", "No!"),
-        ("Member 9", None, "chair", "Order."),
-        ("MEMBER 2", "National", "member", "Why?"),
-        ("MEMBER 3", None, "member", "Because."),
+        (
+            "Hon MEMBER 1 (Co-Leader—Māori Party)",
+            "Māori Party",
+            "member",
+            "Our whānau fish.\nThey always have.\nAnd will.",
+        ),
+        ("Hon Members", None, "guest", "No!"),
+        ("The CHAIRPERSON (Member 9)", None, "chair", "Order."),
+        ("MEMBER 2 (National—Napier)", "National", "member", "Why?"),
+        ("Hon MEMBER 3 (Minister of Labour)", None, "member", "Because."),
     ]
     assert set(seen("nz-hansard", "date", "term")) == {(dt.date(2009, 9, 16), "49")}
 
@@ -90,7 +95,7 @@ def test_parlparse_joins_a_speech_across_an_intervention():
 
 
 def test_akoma_ntoso_leads_from_a_speech_to_its_person():
-    assert seen("akoma-ntoso", "speaker_id", "speaker", "role")[1:] == [("Member-1", "Member 1", "member")]
+    assert seen("akoma-ntoso", "speaker_id", "speaker", "role")[1:] == [("Member-1", "Ms. Member 1", "member")]
     assert seen("akoma-ntoso", "role")[0] == ("chair",)
 
 

@@ -71,7 +71,7 @@ class Change:
         if not self.runner.built and self.manifest.undo == self.stored.undo:
             say("Nothing to do.")
         with suppress(DamagedError):  # of a stage that this run did not ask for
-            for line in closing_lines(study):
+            for line in closing_lines(study, bool(self.runner.built)):
                 say(line)
 
     def _commit(self) -> None:

@@ -8,10 +8,10 @@ from hemicycle.study.study import Study
 _ACCOUNTS_SHOWN = 6
 
 
-def closing_lines(study: Study) -> Iterator[str]:
-    """Those about the input, and then those about the topics."""
+def closing_lines(study: Study, has_worked: bool) -> Iterator[str]:
+    """Those about the input, unless the run had nothing to do, and then those about the topics."""
     see = f"See: hemicycle status {study.store.location}"
-    if "ingest" in study.stages:
+    if has_worked and "ingest" in study.stages:
         yield from input_lines(study)
         yield from [f"  {see}"] * bool(study.input_doubts)
     if study.doubts:

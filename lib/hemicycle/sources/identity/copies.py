@@ -1,5 +1,7 @@
 """Finds the turns that were given twice. Equal text alone never makes a duplicate, nor does an id within one file."""
 
+import itertools
+import operator
 from collections import Counter
 from collections.abc import Iterator
 from typing import Any
@@ -76,14 +78,20 @@ def _replaced(earlier: pd.DataFrame, later: pd.DataFrame) -> list[Any]:
         return earlier.index.tolist()
     if shared < max(_SHARED * min((each["n_words"] + 1).sum() for each in (earlier, later)), _CHANCE_WORDS):
         return []
-    is_kept = earlier["text_hash"].isin(later["text_hash"]).to_numpy()
+    kept, repeated = (
+        np.flatnonzero(one["text_hash"].isin(other["text_hash"])) for one, other in ((earlier, later), (later, earlier))
+    )
+    if len(later) < _AGREE * len(earlier):
+        return earlier.index[kept].tolist()
     # What the later copy lacks was struck out or corrected, unless it lies before or after all that the copy holds.
-    is_within = np.maximum.accumulate(is_kept) & np.maximum.accumulate(is_kept[::-1])[::-1]
-    new = later[~later["text_hash"].isin(earlier["text_hash"])]
-    is_whole = len(later) >= _AGREE * len(earlier)
-    is_next = np.convolve(is_within, [1, 1, 1])[1:-1] > 0
-    is_corrected = is_next & earlier["speaker_id"].isin(new["speaker_id"]).to_numpy()
-    return earlier.index[is_kept | (is_whole & (is_within | is_corrected))].tolist()
+    before = _alike_for(speakers[0][: kept[0]][::-1], speakers[1][: repeated[0]][::-1])
+    after = _alike_for(speakers[0][kept[-1] + 1 :], speakers[1][repeated[-1] + 1 :])
+    return earlier.index[kept[0] - before : kept[-1] + 1 + after].tolist()
+
+
+def _alike_for(first: list[str | None], second: list[str | None]) -> int:
+    """For how many turns the two have the same speakers."""
+    return sum(1 for _ in itertools.takewhile(bool, map(operator.eq, first, second)))
 
 
 def _same_ids(earlier: pd.DataFrame, later: pd.DataFrame) -> list[str]:

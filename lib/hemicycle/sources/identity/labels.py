@@ -192,8 +192,10 @@ def _has_title(text: str) -> bool:
 
 
 def _untitled(text: str) -> str:
+    """`Deputy 7` keeps its title, which is all the name that it has."""
     found = _TITLED.match(_plain(text))
-    return _after(text, found[0] if found else "")
+    rest = _after(text, found[0] if found else "")
+    return " ".join(text.split()[-2:]) if rest.isdigit() else rest
 
 
 def _name(text: str) -> str | None:

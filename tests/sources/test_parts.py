@@ -1,0 +1,65 @@
+import pandas as pd
+import pytest
+from hemicycle.sources.tables import cells
+from hypothesis import given
+from hypothesis import strategies as st
+from small import turns
+
+
+def parts_of(lengths):
+    """Speeches of so many parts each, by three members in turn, and the texts that they should make."""
+    rows = pd.DataFrame(
+        (speech, part + 1, f"Member {speech % 3}", f"Speech {speech}, part {part}.")
+        for speech, length in enumerate(lengths)
+        for part in range(length)
+    ).set_axis(["number", "part", "speaker", "text"], axis=1)
+    return rows.assign(date="2021-03-04"), rows.groupby("number")["text"].agg("\n".join).tolist()
+
+
+def texts(rows, **options):
+    return [turn["text"] for turn in turns(rows.to_csv(index=False), "a.csv", **options)]
+
+
+LENGTHS = st.lists(st.integers(1, 4), min_size=1, max_size=7).map(lambda lengths: [3, *lengths])
+
+
+@given(LENGTHS, st.sampled_from(["speech_id", "id", "speechnumber"]), st.randoms(use_true_random=False))
+def test_numbered_parts_are_joined_in_whatever_order_they_come(lengths, unit, random):
+    rows, expected = parts_of(lengths)
+    rows = rows.rename(columns={"number": unit, "part": "paragraph"}).sample(frac=1, random_state=random.randrange(99))
+    assert sorted(texts(rows)) == expected
+
+
+@given(LENGTHS)
+def test_parts_are_joined_by_an_id_alone_or_by_a_count_that_starts_again(lengths):
+    rows, expected = parts_of(lengths)
+    assert texts(rows.drop(columns="part").rename(columns={"number": "doc_id"})) == expected
+    assert texts(rows.drop(columns="number").rename(columns={"part": "Seq"})) == expected
+
+
+def test_parts_that_nothing_numbers_are_joined_if_most_rows_go_on_but_not_if_sorted_by_speaker():
+    rows, expected = parts_of([3] * 12)
+    bare = rows[["date", "speaker", "text"]]
+    assert texts(bare) == expected
+    assert len(texts(bare.sort_values("speaker", kind="stable"))) == len(texts(bare, join_rows=False)) == 36
+    assert len(texts(bare.assign(speech_id=range(36)))) == 36
+    assert texts(bare[:6], join_rows=True) == expected[:2]
+
+
+def test_a_speech_is_joined_across_batches_and_loses_its_page_numbers(monkeypatch):
+    monkeypatch.setattr(cells, "BATCH_ROWS", 4)
+    rows, expected = parts_of([3, 4, 2])
+    rows.loc[1, "text"] = "Page  586"
+    assert texts(rows.rename(columns={"number": "id"})) == [
+        expected[0].replace("Speech 0, part 1.\n", ""),
+        *expected[1:],
+    ]
+
+
+@pytest.mark.parametrize("ids", [["d1"] * 6, ["m0", "m1", "m2"] * 2], ids=["a sitting's", "a member's"])
+def test_an_id_that_names_something_else_is_an_ordinary_column(ids):
+    rows, expected = parts_of([1] * 6)
+    found = turns(rows[["date", "speaker", "text"]].assign(id=ids).to_csv(index=False), "a.csv")
+    assert [(turn["speech_id"], turn["+id"], turn["text"]) for turn in found] == [
+        (None, *pair) for pair in zip(ids, expected, strict=True)
+    ]
