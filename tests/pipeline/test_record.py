@@ -108,7 +108,8 @@ def test_parlamint_gives_the_seat_post_side_and_party_of_the_day(ingest):
 
 def test_markup_is_read_as_it_declares_and_a_setting_overrules_that(ingest):
     page = """<?xml version="1.0" encoding="{}"?><publicwhip><speech id="uk.org.publicwhip/lords/2021-03-04a.1"
-    person_id="p9" speakername="Núñez"><p>These:</p><ul><li>walls</li><li><p>piers</p></li></ul></speech></publicwhip>"""
+    person_id="p9" speakername="Núñez"><p>These:</p><ul><li>walls</li><li><p>piers</p></li></ul>
+    </speech></publicwhip>"""
     expected = [["Núñez", "These:\nwalls\npiers", "lords"]]
     assert cells(ingest({"a.xml": page.format("ISO-8859-1").encode("cp1252")}), "speaker", "text", "house") == expected
     with pytest.raises(HemicycleError, match=r"input\.encoding"):
@@ -126,9 +127,30 @@ def test_own_columns_keep_their_values_and_take_no_name_that_is_in_use(ingest):
     assert cells(study, "sex") == [["f"], ["f"]]
 
 
+def test_flags_and_numbers_are_read_as_programs_and_people_write_them(ingest):
+    rows = ["1.0;0.0;Health;1.200,5;2.1", "0.0;1.0;Backbencher;980;2.10", ";;Shadow minister;;3"]
+    data = "text;chair;government;minister;votes;item\n" + "".join(f"Two\xa0words;{row}\n" for row in rows)
+    assert cells(ingest({"a.csv": data}), "n_words", "role", "side", "minister", "votes", "item") == [
+        [2, "chair", "opposition", True, 1200.5, "2.1"],
+        [2, "member", "government", False, 980, "2.10"],
+        [2, "member", None, False, None, "3"],
+    ]
+
+
+@pytest.mark.parametrize("period", ["term", "year", "start_year", "remark"])
+def test_a_roster_with_a_row_for_each_term_or_year_is_dated_by_it_and_one_without_dates_is_doubted(ingest, period):
+    values = ["1", "2"] if period == "term" else ["2019", "2020"]
+    roster = pd.DataFrame({"name": "Ann Lee", period: values, "side": ["opposition", "government"]})
+    record = f"date,term,speaker,text\n2019-05-01,1,Ann Lee,{WORDS}\n2020-05-01,2,Ann Lee,{WORDS}\n"
+    study = ingest({"a.csv": record}, roster=roster)
+    assert any("says two things" in doubt for doubt in study.input_doubts) == (period == "remark")
+    assert (cells(study, "side") == [["opposition"], ["government"]]) == (period != "remark")
+    assert "side = 'side'" in study.input_notes[-1]
+
+
 @pytest.fixture(scope="module")
 def two_houses(speeches, tmp_path_factory):
-    """Member 1 is a minister until March 2020, Member 2 has no party, and one party speaks only a few words at a time."""
+    """Member 1 is a minister until March 2020, Member 2 has no party, and one party is mostly very brief."""
     number = speeches["speaker"].str.removeprefix("Member ").astype(int)
     brief = (speeches["party"] == speeches["party"][number == 3].iat[0]) & (speeches.index % 5 > 0)
     record = speeches.assign(

@@ -34,6 +34,8 @@ def dates(*spellings, **options):
         "Mi., 31.03.2021 09:00",
         "Wednesday, 31st March 2021",
         "31mar2021",
+        "Wed Mar 31 09:00:00 UTC 2021",
+        "Wed, 31 Mar 2021 23:00:00 -0500",
         "1617184800",
         "2021-03-31T23:59:00-05:00",
     ],
@@ -47,6 +49,19 @@ def test_ambiguous_dates_are_refused_unless_one_or_a_setting_settles_them():
         dates("01/02/2021", "03/02/2021")
     assert dates("01/02/2021", "13/02/2021")[0] == dt.date(2021, 2, 1)
     assert dates("01/02/2021", date_order="mdy") == [dt.date(2021, 1, 2)]
+
+
+def test_the_language_of_the_months_is_that_of_the_whole_column():
+    assert dates("2 Mart 2021", "9 Nisan 2021") == [dt.date(2021, 3, 2), dt.date(2021, 4, 9)]
+    assert dates("4. listopada 2021.", "5. ožujka 2021.")[0].month == 10
+    assert dates("4 listopada 2021 r.", "5 marca 2021 r.")[0].month == 11
+    assert dates("mar. 4 mai 2021", "2021年3月31日") == [dt.date(2021, 5, 4), MARCH_31]
+
+
+def test_a_name_whose_day_and_month_could_be_swapped_needs_the_setting():
+    with pytest.raises(SettingNeededError, match=r"input\.date_order"):
+        turns("speaker,text\nA,x\n", "04-03-2021.csv")
+    assert turns("speaker,text\nA,x\n", "04-03-2021.csv", date_order="mdy")[0]["date"] == dt.date(2021, 4, 3)
 
 
 def test_a_weekday_settles_the_order():
@@ -95,6 +110,16 @@ def test_numbers_of_days_are_rs_with_a_doubt_unless_that_is_in_the_future_or_a_s
         ("speaker,text\nA,x\n", "2021/03/31/debate.csv", MARCH_31),
         ("speaker,text\nA,x\n", "debates-2021-03.csv", dt.date(2021, 3, 1)),
         ("speaker,text\nA,x\n", "debates-2019-2021.csv", None),
+        *[
+            ("speaker,text\nA,x\n", f"{name}.csv", MARCH_31)
+            for name in (
+                "03-31-2021",
+                "Sitzung 12 vom 31. März 2021",
+                "March 31, 2021",
+                "2021-3-31",
+                "20210331_2024-01-09",
+            )
+        ],
         ("Some words.", "in/31st March 2021.txt", MARCH_31),
         ("Some words.", "in/2021.txt", None),
     ],

@@ -21,19 +21,28 @@ from hypothesis import strategies as st
         "Staatssecretaris Ann Lee",
         "Mevrouw Ann Lee [PvdA]",
         "Ann Lee, SPD",
+        "Anf. 14 Ann Lee (M) replik:",
+        "O Sr. Primeiro-Ministro (Ann Lee)",
+        "La señora MINISTRA DE HACIENDA (Ann Lee)",
+        "La señora VICEPRESIDENTA PRIMERA DEL GOBIERNO (Ann Lee)",
+        "Předseda vlády ČR Ann Lee",
     ],
 )
 def test_a_name_is_found_among_titles_seats_offices_and_punctuation(label):
     assert (name_words(label), is_chair(label), parse_label(label).is_joint) == (("ann", "lee"), False, False)
 
 
-CHAIRS = """Mdm Deputy Speaker | [Mr Speaker in the Chair] | The ACTING PRESIDENT pro tempore | The Temporary Chairman
-    | Ann Lee (in the Chair) | The Chairman of Ways and Means | Заместник-председател | La presidenta | Místopředseda PSP
-    | Første næstformand | Alterspräsident Dr. Lee | ΠΡΟΕΔΡΕΥΩΝ (Ann Lee) | El señor VICEPRESIDENTE | Aseesimees
-    | Lehendakaria | Toinen varapuhemies | M. le président | An Leas-Cheann Comhairle | O señor presidente | Potpredsjednik
-    | Elnök asszony | Նախագահող | Forseti | PRESIDENTE | Posėdžio pirmininkė | Sēdes vadītāja | Te Māngai o te Whare
-    | Il-President | De voorzitter | Presidenten | Wicemarszałek Ann Lee | A Sr.ª Presidente | Domnul preşedinte
-    | Председательствующий | Predsedajúci | Podpredsednica | Sveriges riksdags talman | BAŞKAN | Головуючий | Y Dirprwy Lywydd"""
+CHAIRS = """
+    Mdm Deputy Speaker | [Mr Speaker in the Chair] | The ACTING PRESIDENT pro tempore | The Temporary Chairman
+    | Ann Lee (in the Chair) | The Chairman of Ways and Means | Заместник-председател | La presidenta
+    | Místopředseda PSP | Første næstformand | Alterspräsident Dr. Lee | ΠΡΟΕΔΡΕΥΩΝ (Ann Lee)
+    | El señor VICEPRESIDENTE | Aseesimees | Lehendakaria | Toinen varapuhemies | M. le président
+    | An Leas-Cheann Comhairle | O señor presidente | Potpredsjednik | Elnök asszony | Նախագահող | Forseti
+    | PRESIDENTE | Posėdžio pirmininkė | Sēdes vadītāja | Te Māngai o te Whare | Il-President | De voorzitter
+    | Presidenten | Wicemarszałek Ann Lee | A Sr.ª Presidente | Domnul preşedinte | Председательствующий
+    | Predsedajúci | Podpredsednica | Sveriges riksdags talman | BAŞKAN | Головуючий | Y Dirprwy Lywydd
+    | The Convener | La señora VICEPRESIDENTA PRIMERA (Lee Tarn)
+"""
 
 
 @pytest.mark.parametrize("label", CHAIRS.split("|"), ids=str.strip)

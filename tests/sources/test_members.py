@@ -83,11 +83,12 @@ def test_another_form_of_a_name_is_the_one_member_that_it_fits(short):
         [said("Lee"), said("Ann Lee"), said("Bo Lee")],
         [said("Lee", party="A"), said("Ann Lee", party="B")],
         [said("Lee", dt.date(1990, 1, 1)), said("Ann Lee")],
+        [said("Lee", sex="F"), said("Bo Lee", sex="male")],
         [said("Van Lee"), said("Van Tarn-van Lee")],
         [said("Bo Lee"), said("Bo Lee, Jr.")],
         [said(("Bo Lee", "Bo T C Lee")[number % 2], day) for number, day in enumerate(DAYS)],
     ],
-    ids=["two fit", "another party", "other years", "a double name", "a son", "told apart by initials"],
+    ids=["two fit", "another party", "other years", "another sex", "a double name", "a son", "told apart by initials"],
 )
 def test_names_that_may_be_two_people_stay_apart(turns):
     assert len(set(ids(*turns))) == len({turn.speaker for turn in turns})
@@ -112,15 +113,22 @@ def test_a_misspelt_name_and_one_name_under_two_ids_are_reported():
         ([said("Ann Lee", day, "AB"[number % 2]) for number, day in enumerate(DAYS)], 2, True),
         ([said("Ann Lee", JAN, "A", seat="North"), said("Ann Lee", JAN, "B", seat="South")], 2, True),
         ([said("Ann Lee", born="1950"), said("Ann Lee", born="1971-02-03")], 2, True),
+        ([said("Ann Lee", day, house=house) for day in (JAN, FEB) for house in ("Commons", "Lords")], 2, True),
+        ([said("Ann Lee", dt.date(1975, 1, 1), "A"), said("Ann Lee", JAN, "B")], 2, True),
         ([said("Ann Lee", JAN, "A"), said("Ann Lee", JAN, "B")], 1, True),
         ([said("Ann Lee", day, party) for day, party in zip(DAYS, "AABBBAAA", strict=True)], 1, False),
         ([said("Ann Lee (North)", JAN), said("Ann Lee (South)", FEB)], 1, False),
     ],
-    ids=["side by side", "two seats", "two births", "one day", "a defector", "a new seat"],
+    ids=["side by side", "two seats", "two births", "two houses", "two ages", "one day", "a defector", "a new seat"],
 )
 def test_namesakes(turns, members, is_reported):
     speeches, doubts = table(*turns)
     assert (speeches["speaker_id"].nunique(), ("namesakes", "Ann Lee") in doubts) == (members, is_reported)
+
+
+def test_a_surname_is_whoever_the_roster_has_sitting_on_the_day():
+    roster = [Spell("1", "Ann Lee", "A", FEB, FEB), Spell("2", "Bo Lee", "A", MAR)]
+    assert ids(*(said("Mr. LEE", day) for day in (JAN, FEB, MAR)), roster=roster) == ["lee", "1", "2"]
 
 
 def test_two_spellings_of_a_party_make_no_namesakes():

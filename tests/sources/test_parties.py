@@ -28,9 +28,10 @@ def test_a_table_leaves_a_ministers_cell_empty_for_the_office_and_not_for_the_pa
     [
         (["North) (Con", "South, Lib.", "D-NY", "East"], ["Con", "Lib", "D", None]),
         (["Harbour", "Harbour", "Upland", "Upland", "Harbour", "Fell"], None),
-        (["North", "South", "East", "Minister of Labour"], [None] * 4),
+        (["SPD", "CDU/CSU", "BÜNDNIS 90/DIE GRÜNEN", "Sinn Féin"], None),
+        (["North", "South", "East", "Green Bay", "Minister of Labour"], [None] * 5),
     ],
-    ids=["by their form", "shared by many", "seats"],
+    ids=["by their form", "shared by many", "by their place", "seats"],
 )
 def test_brackets_give_parties(notes, expected):
     turns = [said(f"Member {number} ({note})") for number, note in enumerate(notes)]

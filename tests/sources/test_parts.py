@@ -46,6 +46,13 @@ def test_parts_that_nothing_numbers_are_joined_if_most_rows_go_on_but_not_if_sor
     assert texts(bare[:6], join_rows=True) == expected[:2]
 
 
+@pytest.mark.parametrize("kept", [{"number": "rede_id"}, {"part": "paragraph"}])
+def test_only_a_speechs_first_row_need_name_the_speaker(kept):
+    rows, expected = parts_of([3, 1, 2, 4])
+    rows["speaker"] = rows["speaker"].where(rows["part"] == 1)
+    assert texts(rows[["date", "speaker", "text", *kept]].rename(columns=kept)) == expected
+
+
 def test_a_speech_is_joined_across_batches_and_loses_its_page_numbers(monkeypatch):
     monkeypatch.setattr(cells, "BATCH_ROWS", 4)
     rows, expected = parts_of([3, 4, 2])

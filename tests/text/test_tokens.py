@@ -108,7 +108,9 @@ def test_arrow_splits_as_plain_python_would_in_one_batch_or_two(first, second):
 
 @given(TEXTS)
 def test_words_are_counted_as_split_counts_them(texts):
-    assert count_words(pa.array(["x y", *texts])[1:]).tolist() == [len(text.encode().split()) for text in texts]
+    assert count_words(pa.array(["x y", *texts])[1:]).tolist() == [
+        len(text.replace("\xa0", " ").encode().split()) for text in texts
+    ]
 
 
 @given(st.lists(st.lists(st.sampled_from("abcdefgh"), max_size=12), max_size=20), st.integers(1, 3))

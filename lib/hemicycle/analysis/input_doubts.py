@@ -29,6 +29,7 @@ PROBLEMS = {
     "no_party": "Members without a party",
     "inferred_party": "Members whose party comes from the votes",
     "party_conflict": "Conflicts of party",
+    "roster_conflict": "Members of whom the roster says two things",
     "odd_party": "Parties with odd names",
 }
 _TOLD_OTHERWISE = {"skipped", "duplicate", "no_party"}
@@ -43,7 +44,8 @@ _FAR_MORE, _ENOUGH_TURNS = 1.5, 20
 
 def input_doubts(speeches: pa.Table, problems: list[Row]) -> list[str]:
     """`speeches` has the columns speaker, party, role, excluded and n_words."""
-    return [*_left_out(_sums(speeches)), *party_doubts(speeches), *_of_problems(problems, len(speeches))]
+    rows = _sums(speeches)
+    return [*_left_out(rows), *_without_speaker(rows), *party_doubts(speeches), *_of_problems(problems, len(speeches))]
 
 
 def party_doubts(speeches: pa.Table) -> list[str]:
@@ -82,15 +84,24 @@ def _left_out(rows: list[Row]) -> Iterator[str]:
         )
 
 
+def _without_speaker(rows: list[Row]) -> Iterator[str]:
+    used = [row for row in rows if not row["excluded"] and row["role"] == "member"]
+    words = _totals(used, lambda row: bool(row["speaker"]), "words")
+    if words[True] and words[False] > _MANY_WORDS * words.total():
+        share = words[False] / words.total()
+        yield f"No speaker is known for {share:.0%} of the words in use, so networks and the panel omit them."
+
+
 def _without_party(rows: list[Row]) -> Iterator[str]:
     used = [row for row in rows if not row["excluded"]]
     turns, words = (_totals(used, lambda row: bool(row["party"]), of) for of in ("turns", "words"))
     if turns[False] > 5 * _FEW * turns.total() or words[False] > _FEW * words.total():
-        who = _totals([row for row in used if not row["party"]], lambda row: row["speaker"] or "no name", "words")
+        who = _totals([row for row in used if not row["party"]], lambda row: row["speaker"] or "", "words")
+        names = first_of((name for name, _ in who.most_common() if name), 3)
+        advice = f": {names}. A roster can give their parties" if names else ""
         yield (
             f"No party is known for {turns[False]:,} of members' {turns.total():,} speeches "
-            f"({words[False] / max(words.total(), 1):.0%} of their words), so every party's figures omit them: "
-            f"{first_of((name for name, _ in who.most_common()), 3)}. A roster can give their parties."
+            f"({words[False] / max(words.total(), 1):.0%} of their words), so every party's figures omit them{advice}."
         )
 
 

@@ -15,7 +15,7 @@ from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats import HEAD_BYTES, READERS, Reader
 from hemicycle.sources.tables import statistical
 from hemicycle.sources.tables.cells import PARQUET
-from hemicycle.sources.tables.dates import date_in_name
+from hemicycle.sources.tables.dated_names import day_in_name
 from hemicycle.sources.tables.header import Layout, NoHeaderError
 from hemicycle.sources.tables.speeches import SpeechTable
 from hemicycle.sources.turns import Record, Turn, join_across_interjections
@@ -69,7 +69,7 @@ def read_file(file: IO[bytes], name: str, size: int, options: Input, columns: Co
         return Reading(reader.NAME, read_record(reader, data, name))
     path = PurePosixPath(name)
     if (options.format or _plain_kind(path, head, table.cells.layout, options.delimiter)) == "text":
-        return _text_file(data, path, options.encoding)
+        return _text_file(data, path, options)
     return Reading("table", batches=table.turns(table.cells.read(data, name)), table=table)
 
 
@@ -106,12 +106,12 @@ def _plain_kind(path: PurePosixPath, head: str, layout: Layout, delimiter: str |
     raise NoHeaderError("it is in no format that hemicycle knows")
 
 
-def _text_file(data: bytes, path: PurePosixPath, encoding: str | None) -> Reading:
+def _text_file(data: bytes, path: PurePosixPath, options: Input) -> Reading:
     """One speech. Its folder is its window, and a date in its path is its date."""
     if b"\0\0" in data:
         raise HemicycleError("it is not text")
-    text, encoding = decode(data, encoding)
-    folder = path.parent.name
+    text, encoding = decode(data, options.encoding)
+    folder, date = path.parent.name, day_in_name(str(path), options.date_order).date
     speech_id = f"{folder}/{path.stem}".lstrip("/")
-    turn = Turn(text.replace("\r\n", "\n").strip(), speech_id, date_in_name(str(path)), folder=folder or "all")
+    turn = Turn(text.replace("\r\n", "\n").strip(), speech_id, date, folder=folder or "all")
     return Reading("text", Record([turn]), encoding=encoding)

@@ -36,6 +36,7 @@ class Ingested(IngestResult):
 )
 def ingest(context: StageContext[Ingested]) -> Ingested:
     """The speeches come from the stored turns alone, so they do not depend on which run read which file."""
+    from hemicycle.sources.identity.rosters import roster_account
     from hemicycle.tasks.resolving import changed_turns, resolve_turns, without_strays
 
     files, stored = {file.key: file for file in context.study.manifest.inputs.files}, context.stored
@@ -72,7 +73,7 @@ def ingest(context: StageContext[Ingested]) -> Ingested:
         tables=context.keep(tables),
         turns=len(tables["speeches"]),
         formats=dict(sorted(formats.items())),
-        accounts=_accounts([read for _, read in reads]),
+        accounts=_accounts([read for _, read in reads]) + roster_account(context.study.side_table("roster")),
         failures=_failures(reads, archives),
         batches=batches,
         archives=archives,
@@ -114,10 +115,11 @@ def _to_read_again(
 
 
 def _bearing_on(read: ReadFile, options: dict[str, Any]) -> Any:
-    """Columns and the order of dates matter only to a table, or to a file that may turn out to be one."""
-    if read.format not in ("table", None):
+    """Columns and the order of dates matter only to a table or text file, or to what may turn out to be one."""
+    if read.format not in ("table", "text", None):
         return options["input"]["format"], options["input"].get("encoding")
-    return {key: value for section in options.values() for key, value in section.items() if value is not None}
+    sections = [options["input"]] if read.format == "text" else options.values()
+    return {key: value for section in sections for key, value in section.items() if value is not None}
 
 
 def _can_be_read(context: StageContext[Any], file: RecordFile) -> bool:

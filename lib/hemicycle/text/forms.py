@@ -110,10 +110,13 @@ def forms_in(chunk: str) -> tuple[str, ...]:
 
 
 def count_words(texts: pa.Array) -> np.ndarray:
-    """The runs of characters between spaces in each text."""
+    """The runs of characters between spaces, no-break ones too, in each text."""
     texts = texts.cast(pa.large_string())
     offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    visible = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]] > 32
+    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+    visible, no_break = data > 32, np.flatnonzero(data[:-1] == 0xC2)
+    no_break = no_break[data[no_break + 1] == 0xA0]
+    visible[no_break] = visible[no_break + 1] = False
     offsets = offsets - offsets[0]
     starts = np.append(visible, False)
     starts[1:-1] &= ~visible[:-1]

@@ -12,6 +12,7 @@ from hemicycle.sources.turns import Role
 
 Doubts = Counter[tuple[str, str, str]]  # (kind, subject, detail) -> turns
 _NEARLY_ALL = 0.9
+_SOME = 0.3  # of the members whose labels have notes
 _ENOUGH_NAMES = 20  # to show what a record's labels are like
 _MOST_WORDS = 9  # in a name
 _HOLDS_OFFICE = dt.timedelta(366)  # for so long after a label names its holder
@@ -142,24 +143,42 @@ def _office(appearance: Appearance) -> Words:
 
 
 def _read_brackets(appearances: list[Appearance], parties: set[str]) -> None:
-    """A note is a party if it is one elsewhere. Where the source names none: if it looks like one, or many share it."""
+    """A note is a party if it is one elsewhere, or, in a source that names none, if the labels show it to be."""
     parties |= {party_key(each.party) for each in appearances if each.party}
     with_parties = {each.format for each in appearances if each.party}
     noted = [each for each in appearances if each.label.notes and (each.name or each.signers)]
-    bearers: dict[str, set[Words]] = defaultdict(set)
-    for each in noted:
-        for note in each.label.notes if each.format not in with_parties else ():
-            bearers[party_key(note)].add(each.name)
-    members = len(set().union(*bearers.values()))
-    shared = {key for key, names in bearers.items() if len(names) >= max(2, members / 5)}
-    # Where one note is all that labels have, and some are parties, the small parties' are too.
-    is_only_kind = bool(shared) and all(len(each.label.notes) == 1 for each in noted) and len(bearers) <= members / 2
+    shown = _parties_in_notes({(each.name, each.label.notes) for each in noted if each.format not in with_parties})
     for each in noted:
         notes = each.label.notes
-        found = [note for note in notes if party_key(note) in parties]
-        if each.format not in with_parties:
-            found += [note for note in notes if looks_like_party(note) and party_key(note) in shared]
-            found += filter(looks_like_party, notes)
-            found += [note for note in notes if party_key(note) in shared or is_only_kind]
-        each.party = each.party or next(iter(found), None)
-        each.seat = each.seat or next((note for note in notes if note not in found[:1]), None)
+        party = next((note for note in notes if party_key(note) in parties), None)
+        party = party or (shown.get(notes) if each.format not in with_parties else None)
+        each.party = each.party or party
+        each.seat = each.seat or next((note for note in notes if note != party), None)
+
+
+def _parties_in_notes(labels: set[tuple[Words, Words]]) -> dict[Words, str]:
+    """From each name with its notes. Some are parties by their look or their numbers, and show where the others are."""
+    bearers: dict[str, set[Words]] = defaultdict(set)
+    for name, notes in labels:
+        for note in notes:
+            bearers[party_key(note)].add(name)
+    members = len({name for name, _ in labels})
+
+    def signs(note: str) -> tuple[bool, bool, int]:
+        many = len(bearers[party_key(note)])
+        return many >= max(2, members / 5), looks_like_party(note), many
+
+    found = {notes: best for _, notes in labels if any(signs(best := max(notes, key=signs))[:2])}
+    if len({name for name, notes in labels if notes in found}) < _SOME * members:
+        return {}
+    usual = Counter((len(notes), notes.index(found[notes]) - len(notes)) for _, notes in labels if notes in found)
+    size, place = max(sorted(usual), key=usual.__getitem__, default=(0, 0))
+    has_seats = any(size > 1 for size, _ in usual)  # so a note that stands alone may be a seat
+    for _, notes in labels:
+        if (
+            notes not in found
+            and len(notes) >= size
+            and (len(notes) > 1 or not has_seats or signs(notes[place])[2] > 1)
+        ):
+            found[notes] = notes[place]
+    return found

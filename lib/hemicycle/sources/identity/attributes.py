@@ -6,9 +6,9 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
-from hemicycle.sources.identity.appearances import Appearance
+from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.names import is_missing, plain_words
-from hemicycle.sources.identity.rosters import Roster, columns_of, covers, facts_of
+from hemicycle.sources.identity.rosters import Roster, columns_of, covers, facts_of, is_dated
 from hemicycle.sources.tables.fields import flag_of, holds_post, sex_key, side_of, year_of
 from hemicycle.sources.turns import Role, Spell
 
@@ -52,20 +52,29 @@ def assign_attributes(appearances: list[Appearance], rosters: list[Roster]) -> N
         in_government = each.minister == "yes" or any("in_government" in own for own in facts)
         said = [each.side, *(own.get("side") for own in facts), "government" if in_government and has_sides else None]
         said += [facts_of(spell)["side"] for spell in _on_day(sides.get(each.party or "", ()), each.date)]
-        each.side = next(filter(None, map(side_of, said)), None)
+        each.side = side_of(next(filter(None, map(_given, said)), None))
     _one_spelling(appearances, "sex", sex_key)
     _one_spelling(appearances, "house", lambda house: " ".join(sorted(set(plain_words(house)) - {"house", "of"})))
 
 
-def roster_columns(appearances: list[Appearance], rosters: list[Roster]) -> dict[str, list[str | None]]:
+def roster_columns(appearances: list[Appearance], rosters: list[Roster], doubts: Doubts) -> dict[str, list[str | None]]:
     """The rosters' own columns, with a value for each appearance: that of the latest spell in force that has one."""
     listed = _by_member(rosters, lambda spell: bool(columns_of(spell)))
     names = dict.fromkeys(name for spells in listed.values() for spell in spells for name in columns_of(spell))
     columns: dict[str, list[str | None]] = {name: [None] * len(appearances) for name in names}
     for row, each in enumerate(appearances if names else ()):
-        for spell in reversed(list(_on_day(listed.get(each.speaker_id, ()), each.date))):
+        for spell in _on_day(listed.get(each.speaker_id, ()), each.date):
             for name, value in columns_of(spell).items():
-                columns[name][row] = value or columns[name][row]
+                if (chosen := columns[name][row]) is None:
+                    columns[name][row] = value
+                elif (
+                    value
+                    and value != chosen
+                    and not is_dated(spell)
+                    and not any(map(is_dated, listed[each.speaker_id]))
+                ):
+                    detail = f"its rows have no dates and differ in {name!r}, so {chosen!r} is used throughout"
+                    doubts["roster_conflict", each.speaker or "", detail] += each.turns
     return columns
 
 

@@ -34,14 +34,15 @@ _RANK, _HOUSE = _any_of(vocabulary.RANKS), _any_of(vocabulary.AFTER_CHAIRS)
 _OPENING = rf"(?:{_any_of(vocabulary.TITLES, vocabulary.ARTICLES, 'pan m')} |\d )*(?:{_RANK} ?){{0,4}}"
 _CHAIR_WORD = _any_of(vocabulary.CHAIRS)
 _MINISTER = rf"(?:\w{{0,25}}(?:minister(?:in|n|en)?|kanzler(?:in)?|radherra)|{_any_of(vocabulary.MINISTERS)})"
-_OFFICE_WORD = rf"(?:{_MINISTER}|{_CHAIR_WORD}|{_any_of(vocabulary.OFFICES)})"
+_PREMIER = rf"{_CHAIR_WORD} (?:{_HOUSE} )*{_any_of(vocabulary.GOVERNMENTS)}"
+_OFFICE_WORD = rf"(?:{_PREMIER}|{_MINISTER}|{_CHAIR_WORD}|{_any_of(vocabulary.OFFICES)})"
 _BEFORE_OFFICE = rf"{_OPENING}(?:(?:{_any_of(vocabulary.BEFORE_OFFICES)}|{_RANK}) )*"
 
 _TITLED = re.compile(_TITLES)
 _CHAIR = re.compile(rf"{_OPENING}(?:{_HOUSE} ){{0,3}}?(?:{_RANK} ?){{0,3}}{_CHAIR_WORD} (?P<house>(?:{_HOUSE} )*)")
 _OFFICE = re.compile(rf"{_BEFORE_OFFICE}(?:{_OFFICE_WORD} )+")
 _HAS_OFFICE = re.compile(rf"(?<!\S){_OFFICE_WORD} ")
-_IS_MINISTER = re.compile(rf"{_BEFORE_OFFICE}{_MINISTER} ")
+_IS_MINISTER = re.compile(rf"{_BEFORE_OFFICE}(?:{_PREMIER}|{_MINISTER}) ")
 _OF = re.compile(rf"{_any_of(vocabulary.PREPOSITIONS)} ")
 _NOBODY = re.compile(rf"(?:{_any_of(vocabulary.BEFORE_NOBODY)} )*{_TITLES}(?:{_any_of(vocabulary.NOBODY)} )*")
 _LETTERS_AFTER = re.compile(rf"(?:{_any_of(vocabulary.AFTER_NAMES)} )+")
@@ -51,6 +52,7 @@ _JOINERS, WEAK_JOINERS = (
 )
 GENERATIONS = frozenset(vocabulary.GENERATIONS.split())
 
+_NUMBERING = re.compile(r"^(?:\d+[.)]|anf\.? ?\d+) ?(?=[^\W\d])", re.I)  # of a question, or a Swedish speech
 _ON_BEHALF = re.compile(r" (?:on behalf of|au nom d[eu]|im Namen de[rs]|namens) ", re.I)
 _STRAY = ' \t.,;:–—−‒-‐‑()[]*•"“”!?/'
 _LONGEST = 400  # characters; what is longer is no label
@@ -64,7 +66,7 @@ def parse_label(label: str) -> Label:
         return Label(is_joint=text.count(",") > 2)
     if is_placeholder(text):
         return Label()
-    text = re.sub(r"^\d+[.)] ?(?=[^\W\d])", "", re.sub(r"\.(?=[^\W\d]{2})", ". ", text))
+    text = re.sub(_NUMBERING, "", re.sub(r"\.(?=[^\W\d]{2})", ". ", text))
     outside, brackets = _without_brackets(_ON_BEHALF.split(text)[0] or text)
     head, *rest = [piece for each in re.split(r",|;| [–—−-] ", outside) if (piece := each.strip(_STRAY))] or [""]
     if presiding := re.fullmatch("(.+) in the chair", head, re.I):
@@ -123,7 +125,7 @@ def _without_brackets(text: str) -> tuple[str, list[str]]:
 
 def _of_chair(head: str, brackets: list[str]) -> Label | None:
     plain = _plain(head)
-    if not (found := _CHAIR.match(plain)):
+    if not (found := _CHAIR.match(plain)) or _IS_MINISTER.match(plain):
         return None
     rest, house = plain[found.end() :], found["house"]
     if not rest:
@@ -146,7 +148,9 @@ def _of_office(head: str, rest: list[str], brackets: list[str]) -> Label | None:
         words = office.split()
         ends = (" ".join(words[place:]) for place in range(2, len(words) - 1))
         name = next((end for end in ends if _has_title(end) and not _HAS_OFFICE.search(_plain(end))), "")
-    holder = _holder(brackets, least=2) if not name or any(map(_has_title, brackets)) else None
+    # What follows the office in `Ministra de Hacienda (Ana Lee)` is no name, as it is in `Minister De Lee (CDA)`.
+    may_be_portfolio = re.match(r"(d[aeio]s?|van) |$", _plain(name))
+    holder = _holder(brackets, least=2) if may_be_portfolio or any(map(_has_title, brackets)) else None
     office = office if holder or not name else office.removesuffix(name).strip(_STRAY)
     notes = _notes([each for each in brackets if not holder or _name(each) != holder])
     is_minister = bool(_IS_MINISTER.match(plain))

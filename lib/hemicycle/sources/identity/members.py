@@ -8,7 +8,7 @@ from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.labels import name_words, parse_label
 from hemicycle.sources.identity.names import Words, party_key
 from hemicycle.sources.identity.namesakes import report_splits, split_namesakes
-from hemicycle.sources.identity.rosters import Roster
+from hemicycle.sources.identity.rosters import Roster, covers, is_dated
 from hemicycle.sources.identity.source_ids import check_ids, persons_for_seats
 from hemicycle.sources.identity.spellings import Use, fuller_names, usual_name
 from hemicycle.sources.turns import Role, Spell
@@ -65,10 +65,12 @@ class _Members:
             if each.name and each.speaker_id:
                 self.ids[each.name].add(each.speaker_id)
         listed: dict[Words, Use] = defaultdict(lambda: Use(is_guest=False))
+        self.surnamed: dict[Words, list[Spell]] = defaultdict(list)
         labelled_by_id = set(self.ids)
         for spell in spells:
             days = {spell.start or dt.date.min, spell.end or dt.date.max}
             if spell.speaker:
+                self.surnamed[name_words(spell.speaker)[-1:]].append(spell)
                 listed[name := name_words(spell.speaker)].days |= days
                 # A roster's own numbering must not split a member whom the labels already number otherwise.
                 if spell.speaker_id and name not in labelled_by_id:
@@ -93,7 +95,7 @@ class _Members:
             gaps = [self.uses[each][0].days_from(self.guests[name]) for each in self.ids.get(name, ())]
             if len(name) == 1 and not (len(gaps) == 1 and 0 < gaps[0] <= 5 * 366):
                 return id_of_name(name)
-        name = self.same.get(name, name)
+        name = self._sitting(turn) or self.same.get(name, name)
         if name != turn.name:
             self.doubts["near_name", turn.speaker or "", f"taken for {' '.join(name).title()}"] += turn.turns
         found = self._candidates(name)
@@ -119,6 +121,15 @@ class _Members:
             if len(found) == 1:
                 roster[found[0]].append(replace(spell, speaker_id=found[0]))
         return dict(roster)
+
+    def _sitting(self, turn: Appearance) -> Words | None:
+        """For a surname that a roster has: the one who bears it on the day, or else itself."""
+        if turn.role == Role.GUEST or turn.name in self.ids or not any(map(is_dated, self.surnamed[turn.name])):
+            return None
+        sitting = [spell for spell in self.surnamed[turn.name] if covers(spell, turn.date)]
+        of_party = [spell for spell in sitting if party_key(spell.party or "") == party_key(turn.party or "")]
+        options = ({name_words(spell.speaker or "") for spell in each} for each in (sitting, of_party))
+        return next((each.pop() for each in options if len(each) == 1), turn.name)
 
     def _candidates(self, name: Words) -> list[str]:
         return sorted(self.ids.get(name) or [id_of_name(name)])

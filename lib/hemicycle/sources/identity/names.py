@@ -21,6 +21,8 @@ def plain_words(text: str) -> Words:
 @lru_cache(maxsize=2**14)
 def party_key(party: str) -> str:
     """The same for `Labour Party` and `LABOUR`, or `Māori Party` and `Maori`."""
+    if len(party) <= 2:  # `S` and `Š` are two
+        return unicodedata.normalize("NFC", party.casefold())
     words = plain_words(party.replace("+", " plus "))
     return "".join(word for word in words if word not in _PARTY_FILLERS) or "".join(words) or party
 

@@ -8,39 +8,31 @@ from collections.abc import Callable
 from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.names import Words, party_key, plain_words
 from hemicycle.sources.identity.spellings import Use, alike_names, take_turns
-from hemicycle.sources.tables.fields import year_of
+from hemicycle.sources.tables.fields import sex_key, year_of
 from hemicycle.sources.turns import Role
 
 Days = dict[str, set[dt.date]]
+_A_GENERATION = dt.timedelta(20 * 365)
 _MARKS: dict[str, Callable[[Appearance], str]] = {
     "year of birth": lambda each: str(year_of(each.born) or ""),
+    "sex": lambda each: {"F": "f", "M": "m"}.get(sex_key(each.sex or ""), ""),
+    "house": lambda each: "-".join(word for word in plain_words(each.house or "") if word not in ("house", "of")),
     "seat": lambda each: "-".join(plain_words(each.seat or "")),
     "party": lambda each: party_key(each.party or ""),
 }
 
 
 def split_namesakes(by_name: dict[str, list[Appearance]], doubts: Doubts) -> None:
-    """Adds to the id what tells them apart: two years of birth, or two seats or parties that are held side by side."""
+    """Adds to the id what tells them apart: two years of birth, or two of anything else at the same time."""
     marks = {speaker_id: {kind: _days(own, kind) for kind in _MARKS} for speaker_id, own in by_name.items()}
     spellings = _spellings_of_parties([own["party"] for own in marks.values()])
     for speaker_id, own in by_name.items():
-        births, seats, parties = marks[speaker_id].values()
-        two_parties = [pair for pair in itertools.combinations(sorted(parties), 2) if pair not in spellings]
-        two_seats = [pair for pair in itertools.combinations(seats, 2) if not _are_one_seat(*pair)]
-        on_one_day = [day for one, other in two_parties for day in parties[one] & parties[other]]
-        if len(births) > 1:
-            kind = "year of birth"
-        elif any(take_turns(parties[one], parties[other]) for one, other in two_parties):
-            kind = "party"
-        elif any(
-            take_turns(seats[one], seats[other]) or seats[one] & seats[other] & set(on_one_day)
-            for one, other in two_seats
-        ):
-            kind = "seat"
-        else:
-            if on_one_day:
-                detail = f"in two parties on {min(on_one_day)}, and counted as one member"
-                doubts["namesakes", own[0].speaker or "", detail] += sum(each.turns for each in own)
+        kind, doubt = _difference(marks[speaker_id], spellings, sorted({each.date for each in own if each.date}))
+        if not kind:
+            if doubt:
+                doubts["namesakes", own[0].speaker or "", f"{doubt}, yet counts as one member"] += sum(
+                    each.turns for each in own
+                )
             continue
         name = min(each.speaker or "" for each in own)
         for each in own:
@@ -70,20 +62,41 @@ def report_splits(appearances: list[Appearance], names: dict[str, str], numbered
         if not {one, other} <= numbered
     }
     for one, other in pairs:
-        if uses[one].may_share_party(uses[other]) and uses[one].days_from(uses[other]) <= 5 * 366:
+        if uses[one].may_be(uses[other]) and uses[one].days_from(uses[other]) <= 5 * 366:
             detail = f"{one} may be the same member as {other} ({names[other]})"
             doubts["split_member", names[one], detail] = min(uses[one].turns, uses[other].turns)
+
+
+def _difference(marks: dict[str, Days], spellings: set[Words], days: list[dt.date]) -> tuple[str | None, str | None]:
+    """The kind of mark that shows a name to be two people's, or else what suggests that it is."""
+    if len(marks["year of birth"]) > 1:
+        return "year of birth", None
+    pairs = [
+        (kind, own[one], own[other])
+        for kind, own in marks.items()
+        for one, other in itertools.combinations(sorted(own), 2)
+        if ((one, other) not in spellings if kind == "party" else not _are_one_place(one, other))
+    ]
+    on_one_day = Counter(day for _, one, other in pairs for day in one & other)
+    for kind, one, other in pairs:
+        is_another_age = kind == "party" and Use(one).days_from(Use(other)) > _A_GENERATION.days
+        if take_turns(one, other) or is_another_age or any(on_one_day[day] > 1 for day in one & other):
+            return kind, None
+    if both := [f"has a second {kind} on {min(one & other)}" for kind, one, other in pairs if one & other]:
+        return None, both[0]
+    gaps = [(one, other) for one, other in itertools.pairwise(days) if other - one > _A_GENERATION]
+    return None, f"is silent from {gaps[0][0]} to {gaps[0][1]}" if gaps else None
 
 
 def _days(appearances: list[Appearance], kind: str) -> Days:
     days: Days = defaultdict(set)
     for each in appearances:
-        if (each.born or each.seat or each.party) and (mark := _MARKS[kind](each)):
+        if mark := _MARKS[kind](each):
             days[mark].add(each.day)
     return days
 
 
-def _are_one_seat(one: str, other: str) -> bool:
+def _are_one_place(one: str, other: str) -> bool:
     first, second = set(one.split("-")), set(other.split("-"))
     return first <= second or second <= first
 

@@ -1,16 +1,15 @@
 """The user's own columns, from tables and rosters, under names that are free and with the types of their values."""
 
-import re
 from collections.abc import Collection
 
 import pandas as pd
 import pyarrow as pa
 
 from hemicycle.sources.identity.names import is_missing
+from hemicycle.sources.tables.numbers import as_numbers
 from hemicycle.sources.turns import OWN
 
 _PREFIXES = {OWN: "input_", "roster_": "roster_"}
-_WHOLE, _DECIMAL = re.compile(r"0|-?[1-9]\d{0,17}"), re.compile(r"-?(0|[1-9]\d{0,14})(\.\d+)?([eE][-+]?\d+)?")
 
 
 def own_columns(speeches: pd.DataFrame, taken: Collection[str]) -> dict[str, pa.Array]:
@@ -38,12 +37,8 @@ def _says_the_same(own: pd.Series, standard: pd.Series) -> bool:
 
 
 def _typed(values: pd.Series) -> pa.Array:
-    """Numbers, if all are; an id with a leading zero is text."""
     codes, distinct = pd.factorize(values)
     cells = list(distinct)
-    typed = pa.array(cells, pa.string())
-    for pattern, read in ((_WHOLE, int), (_DECIMAL, float)):
-        if all(pattern.fullmatch(cell) or is_missing(cell) for cell in cells) and not all(map(is_missing, cells)):
-            typed = pa.array([None if is_missing(cell) else read(cell) for cell in cells])
-            break
+    numbers = as_numbers(cells)
+    typed = pa.array(numbers) if numbers else pa.array(cells, pa.string())
     return typed.take(pa.array(codes, mask=codes < 0))

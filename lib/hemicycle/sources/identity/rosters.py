@@ -5,13 +5,17 @@ import json
 from dataclasses import replace
 from functools import lru_cache
 from operator import attrgetter
+from typing import Any
 
-from hemicycle.sources.tables.fields import FACTS
+from hemicycle.periods import span_of
+from hemicycle.sources.identity.labels import name_words, parse_label
+from hemicycle.sources.tables.fields import FACTS, TERM
 from hemicycle.sources.tables.header import Layout
 from hemicycle.sources.turns import STATED, Record, Spell, stating
+from hemicycle.wording import first_of
 
 Roster = dict[str | None, list[Spell]]  # by member; what it says of parties themselves is under None
-_FACTS = Layout(FACTS, [])
+_FACTS = Layout(FACTS | {"post": "post position office role", "term": TERM, "year": "year jahr"}, [])
 _NEARLY_ALL = 0.8
 
 
@@ -33,6 +37,32 @@ def facts_of(spell: Spell) -> dict[str, str | None]:
 def columns_of(spell: Spell) -> dict[str, str | None]:
     """The user's own."""
     return _split(spell.attributes)[1]
+
+
+def dated_by_periods(spells: list[Spell], terms: dict[str, tuple[dt.date, dt.date]]) -> list[Spell]:
+    """In a roster with a row for each term or year of a member, those are its dates. `terms` has the record's."""
+    undated = [spell for spell in spells if not is_dated(spell)]
+    for kind in ("year", "term"):
+        given = {(spell.speaker_id or name_words(spell.speaker or ""), facts_of(spell).get(kind)) for spell in undated}
+        periods = {period for _, period in given if period}
+        spans = {period: terms.get(period) if kind == "term" else span_of(period) for period in periods}
+        if len({member for member, _ in given}) < len(given) and any(spans.values()):
+            found = [(spell, None if is_dated(spell) else facts_of(spell).get(kind)) for spell in spells]
+            # A term that the record lacks covers no day, and still gives a member's sex and birth.
+            days = [(spell, period and (spans[period] or (dt.date.max,) * 2)) for spell, period in found]
+            return [replace(spell, start=span[0], end=span[1]) if span else spell for spell, span in days]
+    return spells
+
+
+def roster_account(rows: list[dict[str, Any]]) -> list[str]:
+    """How the user's roster was read, as a line; none if there is no roster."""
+    spells = [Spell(**row) for row in rows]
+    own = list(dict.fromkeys(name for spell in spells for name in columns_of(spell)))
+    counts = {"a party": sum(bool(spell.party) for spell in spells), "a start or end": sum(map(is_dated, spells))}
+    said = [f"{len(spells):,} rows, " + " and ".join(f"{count:,} with {what}" for what, count in counts.items())]
+    said += [", ".join(f"{field} = {own[place]!r}" for field, place in _FACTS.match(own).items())]
+    said += [f"kept as they are: {first_of(map(repr, own), 12)}"] * bool(own)
+    return [f"The roster: {'; '.join(filter(None, said))}"] * bool(spells)
 
 
 def rosters_of(record: Record) -> list[list[Spell]]:
@@ -78,4 +108,6 @@ def _split(attributes: str) -> tuple[dict[str, str | None], dict[str, str | None
     own = {name: value for name, value in values.items() if not name.startswith(STATED)}
     names = list(own)
     facts = {field: own[names[place]] for field, place in _FACTS.match(names).items()}
+    if parse_label(facts.get("post") or "").is_minister:
+        facts["minister"] = "yes"
     return facts | {name.removeprefix(STATED): value for name, value in values.items() if name not in own}, own

@@ -13,7 +13,7 @@ from hemicycle.sources.identity.attributes import assign_attributes, assign_role
 from hemicycle.sources.identity.members import identify
 from hemicycle.sources.identity.parliaments import keep_apart, parliaments_of
 from hemicycle.sources.identity.parties import assign_parties
-from hemicycle.sources.identity.rosters import facts_of
+from hemicycle.sources.identity.rosters import dated_by_periods, facts_of
 from hemicycle.sources.tables.fields import flag_of, year_of
 from hemicycle.sources.turns import Spell
 
@@ -30,11 +30,14 @@ class Rosters:
 
 def resolve_speakers(turns: pd.DataFrame, rosters: Rosters, aliases: Mapping[str, str], doubts: Doubts) -> pd.DataFrame:
     """For `turns`: the columns of `WHO`, then `co_signers` if there are any, and the roster's own columns."""
-    parliaments = parliaments_of(turns)
+    parliaments, given = parliaments_of(turns), rosters.given
+    if given:
+        days = turns[["term", "date"]].dropna().drop_duplicates().groupby("term")["date"]
+        given = dated_by_periods(given, {term: (own.min(), own.max()) for term, own in days})
     if parliaments.nunique() == 1:
-        return _of_parliament(turns, [rosters.given, *rosters.sources], aliases, doubts)
+        return _of_parliament(turns, [given, *rosters.sources], aliases, doubts)
     parts = [
-        _of_parliament(own, [rosters.given, *(_about(each, name, own) for each in rosters.sources)], aliases, doubts)
+        _of_parliament(own, [given, *(_about(each, name, own) for each in rosters.sources)], aliases, doubts)
         for name, own in turns.groupby(parliaments)
     ]
     keep_apart(who := pd.concat(parts).loc[turns.index], parliaments)
@@ -64,7 +67,7 @@ def _of_parliament(
     who["minister"] = pd.array(list(map(flag_of, who["minister"])), "boolean")
     if any(signers := [each.signers for each in appearances]):
         who["co_signers"] = signers
-    columns = {f"roster_{name}": values for name, values in roster_columns(appearances, rosters).items()}
+    columns = {f"roster_{name}": values for name, values in roster_columns(appearances, rosters, doubts).items()}
     return who.assign(**columns).iloc[codes].set_axis(turns.index)
 
 

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from hemicycle.sources.identity.appearances import Appearance
 from hemicycle.sources.identity.labels import GENERATIONS
 from hemicycle.sources.identity.names import Words, party_key, plain_words
+from hemicycle.sources.tables.fields import sex_key, year_of
 from hemicycle.sources.turns import Role
 
 _NOT_GIVEN_NAMES = {"van", "von", "der", "den", "del", "dos", "lord", "baroness"}
@@ -26,6 +27,7 @@ class Use:
     turns: int = 0
     is_guest: bool = True  # in all its turns
     spelt: str = ""
+    traits: set[tuple[str, object]] = field(default_factory=set)  # its sexes and years of birth
 
     def add(self, appearance: Appearance) -> None:
         """Counts those turns in."""
@@ -34,6 +36,9 @@ class Use:
         self.is_guest &= appearance.role == Role.GUEST
         if appearance.date:
             self.days.add(appearance.date)
+        if appearance.sex or appearance.born:
+            given = {"sex": sex_key(appearance.sex or ""), "born": year_of(appearance.born)}
+            self.traits.update(trait for trait in given.items() if trait[1] in ("F", "M") or isinstance(trait[1], int))
         if appearance.party:
             self.parties.add(party_key(appearance.party))
 
@@ -43,13 +48,17 @@ class Use:
             return 0
         return max((min(self.days) - max(other.days)).days, (min(other.days) - max(self.days)).days, 0)
 
-    def may_share_party(self, other: "Use") -> bool:
-        """Unless each has parties, and none in common."""
-        return not self.parties or not other.parties or bool(self.parties & other.parties)
+    def may_be(self, other: "Use") -> bool:
+        """Unless each has a party, a sex or a year of birth, and they have none in common."""
+        both = {kind for kind, _ in self.traits} & {kind for kind, _ in other.traits}
+        shares_party = not self.parties or not other.parties or bool(self.parties & other.parties)
+        return shares_party and both == {kind for kind, _ in self.traits & other.traits}
 
 
-def take_turns(first: Iterable[dt.date], second: Iterable[dt.date]) -> bool:
+def take_turns(first: set[dt.date], second: set[dt.date]) -> bool:
     """Whether the two go on side by side, and do not follow one another."""
+    if len(first & second) > 1:
+        return True
     which = [side for _, side in sorted([*((day, 0) for day in first), *((day, 1) for day in second)])]
     return sum(one != other for one, other in itertools.pairwise(which)) >= TURN_ABOUT
 
@@ -126,7 +135,7 @@ def _is_short_form(short: Words, full: Words, uses: dict[Words, Use]) -> bool:
     turned = (_left_over(short[place:] + short[:place], full) for place in range(len(short)))
     if (left := next((each for each in turned if each is not None), None)) is None or len(left) > 3:
         return False
-    if GENERATIONS.intersection(left) or any(map(str.isdigit, left)) or not one.may_share_party(other):
+    if GENERATIONS.intersection(left) or any(map(str.isdigit, left)) or not one.may_be(other):
         return False
     if len(short) == 1 or full[-len(short) :] == short:  # a surname alone
         barrels = [plain_words(word) for word in other.spelt.split() if "-" in word]

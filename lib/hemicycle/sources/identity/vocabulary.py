@@ -17,11 +17,13 @@ TITLES = """
 """
 AFTER_NAMES = """
     mp mep msp mla td mdb mdl mdep qc kc sc obe mbe cbe dbe kbe frs phd esq bsc msc mba llm ll_m llb ll_b bakk pmm cpa
+    replik
 """
 GENERATIONS = "jr sr ii iii iv"  # they tell a father from his son
 
 CHAIRS = """
-    speaker chair chairman chairwoman chairperson chairmen presiding_officer presiding_member presidency presidium
+    speaker chair chairman chairwoman chairperson chairmen convener convenor presiding_officer presiding_member
+    presidency presidium
     president presidente presidenta presidentin presidenten presidentti präsident präsidentin präsidium
     vorsitzender vorsitzende voorzitter formand formanden talman talmannen forseti puhemies
     ceann_comhairle cheann_comhairle cathaoirleach chathaoirleach uachtarán llywydd lywydd cadeirydd
@@ -39,12 +41,14 @@ RANKS = """
     deputy assistant associate acting temporary provisional interim first second third senior junior principal chief
     lord joint vice vize vise wice vara ase leas dirprwy onder pod pot místo al αντι заместник зам вице
     erste erster zweite zweiter dritte dritter amtierender amtierende alters förste andre tredje ålders næst
+    primeiro primero primera segundo segunda tercero tercera cuarto cuarta
     ensimmäinen toinen oturum meclis istungi posėdžio stortings
 """
 # What may stand beside a word for the chair and leave it the chair: the house's own name, and the like.
 AFTER_CHAIRS = """
     elect pro tempore tem in the chair of house senate assembly national parliament committees ways and means sitting
-    commons lords representatives chamber gníomhach sealadach dros dro asszony úr
+    commons lords representatives chamber gníomhach sealadach dros dro asszony úr primero primera segundo segunda
+    tercero tercera cuarto cuarta
     de du del della da do di la l des der van séance seance assemblée nationale sénat chambre senado senato camera
     cámara congreso mesa assembleia turno age parlament parlaments parlement parlamento europeo européen european
     bundestages bundestags deutschen nationalrates kamer tweede eerste sejmu senatu psp ședință ședinței
@@ -57,6 +61,11 @@ MINISTERS = """
     chancellor treasurer attorney_general solicitor_general secretary_of_state state_secretary home_secretary
     foreign_secretary kanzler kanzlerin staatssekretär staatssekretärin staatssecretaris államtitkár
     secrétaire_d_état statsråd statsråden statsrådet ráðherra υπουργός министър министр міністр nazir bakan
+"""
+# After a word for the chair, they make it the head of a government.
+GOVERNMENTS = """
+    gobierno governo govern gouvernement regierung vlády vlade vlády_čr vlády_sr vlade_rh vlade_rs consiglio
+    consiglio_dei_ministri consejo_de_ministros правительства министерския_съвет
 """
 OFFICES = """
     leader co_leader whip musterer secretary under_secretary spokesperson spokesman spokeswoman clerk commissioner

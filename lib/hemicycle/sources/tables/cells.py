@@ -30,6 +30,7 @@ YAML = (".yaml", ".yml")
 _FEATHER = (b"ARROW1", b"FEA1")
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _GARBLED = re.compile(r"[ÂÃÄÅÎÏÐÑĂĹâ][^\0-\x7f]")
+_WITH_POINT = re.compile(r"-?\d+\.0+")
 Rows = Iterator[tuple[int, Sequence[Any]]]
 Batches = Iterator[pa.Table]
 
@@ -178,6 +179,10 @@ def _from_each(tables: list[Any], read: Callable[[Any], Batches]) -> Batches:
 
 def _batch(columns: dict[str, Any], rows: Sequence[int]) -> pa.Table:
     texts = {name: _as_text(values) for name, values in columns.items()}
+    for name, cells in texts.items():  # pandas writes 1.0 for the whole numbers of a column with gaps
+        if name != "text" and _WITH_POINT.fullmatch(next(filter(None, cells[:1000].drop_null()[:1].to_pylist()), "")):
+            is_whole = pc.all(pc.match_substring_regex(cells, f"^{_WITH_POINT.pattern}$|^[^0-9]+$")).as_py()
+            texts[name] = pc.replace_substring_regex(cells, r"\.0+$", "") if is_whole else cells
     return pa.table(texts | {"row": pa.array(rows, pa.int64())})
 
 

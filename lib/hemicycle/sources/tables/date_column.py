@@ -12,6 +12,7 @@ from hemicycle.errors import SettingNeededError
 from hemicycle.settings.sources import DAY_NUMBERS
 from hemicycle.sources.identity.names import is_missing
 from hemicycle.sources.tables import dates
+from hemicycle.sources.tables.months import Months, months_of
 
 _OPEN = {"present", "current", "ongoing", "incumbent"}
 _NUMERIC = re.compile(r"(?:([^\W\d]+)-)?(\d\d?-\d\d?-\d\d(?:\d\d)?|\d{4}-\d\d?-\d\d?)(?:-[^\W\d]+)?")  # and a weekday
@@ -27,13 +28,16 @@ class DateReader:
     def __init__(self, order: str | None = None, date_format: str | None = None) -> None:
         self.order, self.format = order, None if date_format in DAY_NUMBERS else date_format
         self.count = date_format if date_format in DAY_NUMBERS else None
+        self.months: Months = {}
         self.manner: str | None = None
         self.doubt: str | None = None
 
     def read(self, table: pa.Table, *columns: str) -> list[tuple[pa.Array, pa.Array]]:
         """For each column its dates, and the cells that hold something else. `end` takes a period's last day."""
         cells = [
-            table[name] if self.format else pc.replace_substring_regex(table[name], dates.TIME_OF_DAY, r"\1")
+            table[name]
+            if self.format
+            else pc.replace_substring_regex(table[name], dates.TIME_OF_DAY, dates.WITHOUT_TIME)
             for name in columns
         ]
         distinct = [pc.unique(each).drop_null() for each in cells]
@@ -49,20 +53,22 @@ class DateReader:
         return found
 
     def _settle(self, values: Sequence[str]) -> None:
-        numeric = {value: found for value in values if (found := _NUMERIC.fullmatch(dates.hyphenated(value)))}
-        numeric = {value: found for value, found in numeric.items() if not found[2][:4].isdigit()}
-        if numeric and not self.order:
-            self.order = _order_of(numeric)
-        if numeric and self.order:
-            self.manner = _ORDERS[self.order]
+        if numeric := [value for value in values if (found := _numeric(value)) and not found[2][:4].isdigit()]:
+            self.order = self.order or order_of(numeric)
+            self.manner = self.order and _ORDERS[self.order]
+        self.months, disputed = months_of(value for value in values if re.search(r"\d", value) and not _numeric(value))
+        if disputed:
+            month = calendar.month_name[self.months[disputed]]
+            self.doubt = f"its month {disputed!r} was read as {month}, and is another in some languages"
         if numbers := [float(value) for value in values if _DAY_NUMBER.fullmatch(value)]:
             if not self.count:
                 as_r = DAY_NUMBERS["r"] + dt.timedelta(max(numbers))
                 self.count = "r" if dates.is_possible(as_r) else "excel"
-                if self.count == "r":
+                first = DAY_NUMBERS[self.count] + dt.timedelta(min(numbers))
+                if dates.is_possible(DAY_NUMBERS["stata"] + dt.timedelta(max(numbers))):
                     self.doubt = (
-                        f"its dates are numbers, read as {_COUNTS['r']}, so that {max(numbers):.0f} is {as_r}. If a "
-                        'spreadsheet or Stata wrote them, set input.date_format to "excel" or "stata"'
+                        f"its dates were read as {_COUNTS[self.count]}, so that {min(numbers):.0f} is {first}. If "
+                        'another program wrote them, set input.date_format to "r", "excel" or "stata"'
                     )
             self.manner = _COUNTS[self.count]
 
@@ -74,14 +80,18 @@ class DateReader:
             return DAY_NUMBERS[self.count] + dt.timedelta(int(float(value)))
         if re.fullmatch(r"-?(\d{9,10}|\d{12,13})", value):  # seconds or milliseconds since 1970
             return dt.datetime.fromtimestamp(int(value) / (1000 if len(value) > 11 else 1), dt.UTC).date()
-        text = dates.hyphenated(value)
-        if found := _NUMERIC.fullmatch(text):
+        if found := _numeric(value):
             return dates.year_first(found[2]) or dates.parse(found[2], dates.BY_ORDER[self.order or "dmy"], last)
-        return dates.year_first(text, last) or dates.in_words(value, last)
+        return dates.year_first(dates.hyphenated(value), last) or dates.in_words(value, self.months, last)
 
 
-def _order_of(numeric: dict[str, re.Match[str]]) -> str | None:
-    """None if it makes no difference. Raises SettingNeededError if the dates leave it open, or disagree."""
+def _numeric(value: str) -> re.Match[str] | None:
+    return _NUMERIC.fullmatch(dates.hyphenated(value))
+
+
+def order_of(values: Sequence[str]) -> str | None:
+    """`dmy` or `mdy`, or None if it is all one. Raises SettingNeededError if the dates leave it open, or disagree."""
+    numeric = {value: found for value in values if (found := _numeric(value))}
     read = {order: {value: _day(found, order) for value, found in numeric.items()} for order in dates.BY_ORDER}
     if _is_year_first(read):
         raise SettingNeededError(

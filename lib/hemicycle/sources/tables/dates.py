@@ -7,17 +7,14 @@ from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
 
-TIME_OF_DAY = r"(\d)(?:[T ,]+\d\d?[:h]\d\d.*|T\d.*|Z|\+\d\d:?\d\d)$"  # with the date's last digit
+from hemicycle.sources.tables.months import Months, words_in
+
+TIME_OF_DAY = r"(\d)(?:[T ,]+\d\d?[:h]\d\d.*?( [12]\d\d\d)?|T\d.*|Z|\+\d\d:?\d\d)$"
+WITHOUT_TIME = r"\1\2"  # the date's last digit before it, and any year after it
 # Separators are made hyphens before these are tried.
-YEAR_FIRST = ("%Y-%m-%d", "%Y-%m", "%Y")
+YEAR_FIRST = ("%Y-%m-%d", "%Y-%m", "%Y", "%m-%Y")
 BY_ORDER = {"dmy": ("%d-%m-%Y", "%d-%m-%y"), "mdy": ("%m-%d-%Y", "%m-%d-%y"), "ymd": ("%y-%m-%d",)}
-_OTHERS = ("%m-%Y", "%d-%b-%Y", "%d-%b-%y", "%d%b%Y", "%d-%B-%Y", "%B-%d-%Y", "%b-%d-%Y", "%Y-%B-%d", "%B-%Y", "%b-%Y")
 _EARLIEST = 1500
-_IN_A_NAME = re.compile(
-    r"""(?<!\d)(?: \d{4}([-_./]?)\d\d\1\d\d | \d\d\.\d\d\.\d{4} | (?:1[3-9]|[23]\d)[-_]\d\d[-_]\d{4}
-    | \d\d?(?:st|nd|rd|th)?[-_ ][A-Za-z]{3,9}[-_ ]\d{4} )(?!\d)""",
-    re.X,
-)
 
 
 @lru_cache(maxsize=4096)
@@ -58,14 +55,14 @@ def iso_date(text: str | None, last: bool = False) -> dt.date | None:
     """
     if not text:
         return None
-    if day := year_first(hyphenated(text), last):
+    if text[:4].isdigit() and (day := year_first(hyphenated(text), last)):
         return day
     raise ValueError(f"{text!r} is not a date")
 
 
 def hyphenated(text: str) -> str:
     """Less any time of day, and with a hyphen between its parts."""
-    return "-".join(re.findall(r"[^-/.,_\s]+", re.sub(TIME_OF_DAY, r"\1", text)))
+    return "-".join(re.findall(r"[^-/.,_\s]+", re.sub(TIME_OF_DAY, WITHOUT_TIME, text)))
 
 
 def year_first(text: str, last: bool = False) -> dt.date | None:
@@ -96,33 +93,20 @@ def parse(text: str, formats: Iterable[str], last: bool = False) -> dt.date | No
     return None
 
 
-def in_words(text: str, last: bool = False) -> dt.date | None:
-    """A date whose month is named, in any language. None for one of digits alone, whose order must not be guessed."""
-    if day := parse(hyphenated(text), _OTHERS, last):
-        return day
-    if not re.search(r"[^\W\d]", text) or not re.search(r"\d\d", text):
-        return None
-    import dateparser  # slow to import, and few files need it
-
-    settings = {"REQUIRE_PARTS": ["year", "month"], "PREFER_DAY_OF_MONTH": "first", "PREFER_DATES_FROM": "past"}
-    found = dateparser.parse(text[:100], settings=settings | {"PARSERS": ["absolute-time"]})
-    return found and found.date()
+def in_words(text: str, months: Months, last: bool = False) -> dt.date | None:
+    """A date whose month is named. Other words, such as a weekday, are passed over."""
+    text = re.sub(r"\d\d?:\d\d(:\d\d)?( ?[-+]\d{4})?", " ", text)
+    named = [months[word] for word in words_in(text) if word in months]
+    numbers = re.findall(r"\d+", text)
+    if not named:  # as in 2021年3月31日
+        return year_first("-".join(numbers)) if len(numbers) == 3 and words_in(text) else None
+    # `mar` is also a Tuesday, which comes before the month.
+    return parse("-".join([str(named[-1]), *numbers]), ("%m-%d-%Y", "%m-%Y-%d", "%m-%d-%y", "%m-%Y"), last)
 
 
 def is_possible(day: dt.date) -> bool:
     """Whether a parliament could have sat on it by now, in any time zone."""
     return day.year >= _EARLIEST and day <= dt.date.today() + dt.timedelta(1)
-
-
-def date_in_name(path: str, or_period: bool = False) -> dt.date | None:
-    """The last day that a path names; with `or_period`, or else the one month or year in the file's own name."""
-    texts = [re.sub(r"(?<=\d)(st|nd|rd|th)", "", found[0]) for found in _IN_A_NAME.finditer(path)]
-    periods = re.findall(r"(?<![\d])[12]\d{3}(?:[-_][01]\d)?(?!\d)", path.rpartition("/")[2])
-    for text in map(hyphenated, [*reversed(texts), *periods * (or_period and len(periods) == 1 and not texts)]):
-        day = year_first(text) or parse(text, ("%d-%m-%Y", *_OTHERS))
-        if day and is_possible(day) and day.year >= 1700:
-            return day
-    return None
 
 
 def _in_century(day: dt.date, century: int) -> dt.date:

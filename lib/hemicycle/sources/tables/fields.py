@@ -1,5 +1,6 @@
 """The names that people give the columns of their tables, and the words that they write in them."""
 
+import datetime as dt
 import itertools
 import re
 from functools import lru_cache
@@ -27,6 +28,7 @@ SPEAKER = {
     + " political_party political_group parliamentary_group group faction partei fraktion parti partido partito partij"
     " party_id faction_id",
 }
+TERM = "term parliamentary_term legislative_period legislature electoral_term wahlperiode parl_period"
 # A column that holds one of these is also kept as the user's own.
 FACTS = {
     "parliament": "parliament iso3country",
@@ -39,8 +41,27 @@ FACTS = {
     "is_member": "is_member is_mp speaker_mp",
 }
 
-_YES = {"true", "t", "1", "yes", "y", "x", "wahr", "vrai", "ja", "oui", "mp"}
-_NO = {"false", "f", "0", "no", "n", "falsch", "faux", "nein", "nej", "non", "notmp", "notminister"}
+_YES = {"true", "t", "1", "yes", "y", "x", "wahr", "vrai", "ja", "oui", "si", "sí", "tak", "mp"}
+_NO = {
+    "false",
+    "f",
+    "0",
+    "no",
+    "n",
+    "falsch",
+    "faux",
+    "nein",
+    "nej",
+    "nee",
+    "nei",
+    "nie",
+    "ne",
+    "ei",
+    "nem",
+    "non",
+    "notmp",
+    "notminister",
+}
 # Model-written, as are the sides and sexes below.
 _GUESTS = """
     guest nonmember visitor witness gast gost gosc host gæst gjest gäst gestur vieras külaline viesis svečias vendég
@@ -51,6 +72,7 @@ _SIDES = {
     "government": "government gov govt coalition cabinet majority ruling regierung koalition regering gouvernement",
     "opposition": "opposition opp oppositie oposicion opposizione opozicija",
 }
+_NO_POSTS = set("not non no shadow former ex mp member backbench backbencher opposition whip speaker chair".split())
 _SEXES = {
     "F": "f w k female woman women weiblich frau kvinna kvinne kvinde femme vrouw mujer",
     "M": "m male man men mannlich mann mand homme hombre",
@@ -74,7 +96,10 @@ def holds_post(cell: str | None) -> bool | None:
     """From a flag, or from the name of the post."""
     if cell is None or is_missing(cell):
         return None
-    return flag_of(cell) is not False
+    words = plain_words(cell)
+    if _NO_POSTS.intersection(words) and not parse_label(cell).is_minister:
+        return False
+    return flag_of(cell) is not False and (flag_of(cell) or not "".join(words).isdigit())
 
 
 @lru_cache(maxsize=2**12)
@@ -82,7 +107,9 @@ def side_of(cell: str | None) -> str | None:
     """`government` or `opposition`, from a word or from a flag for the first."""
     if (flag := flag_of(cell)) is not None:
         return "government" if flag else "opposition"
-    return next((side for side, words in _SIDES.items() if set(plain_words(cell or "")) & set(words.split())), None)
+    words = set(plain_words(cell or ""))
+    sides = [side for side, own in _SIDES.items() if words & set(own.split())]
+    return sides[0] if len(sides) == 1 and not words & {"non", "not", "support", "supporting"} else None
 
 
 @lru_cache(maxsize=2**12)
@@ -95,5 +122,7 @@ def sex_key(cell: str) -> str:
 @lru_cache(maxsize=2**14)
 def year_of(cell: str | None) -> int | None:
     """The year in a date of birth that has one of four digits."""
+    if re.fullmatch(r"-?\d{10,13}", cell or ""):  # milliseconds since 1970, as pandas writes dates in JSON
+        return (dt.date(1970, 1, 1) + dt.timedelta(milliseconds=int(cell or 0))).year
     found = re.search(r"(?<!\d)(1[5-9]|20)\d\d(?=\d{4}$|\D|$)", cell or "")
     return int(found[0]) if found else None

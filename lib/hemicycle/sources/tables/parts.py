@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from hemicycle.sources.turns import OWN
 
 _WHO = ("date", "speaker_id", "speaker", "role", "house")
-_SPEECH_NUMBER = re.compile(r"(speech|turn|intervention|utterance|contribution|rede)(number|num|no|nr)")
+_SPEECH_NUMBER = re.compile(r"(speech|turn|intervention|utterance|contribution|rede)(number|num|no|nr|id)")
 _PART_NUMBER = re.compile(
     r"(paragraph|para|par|sentence|sent|segment|seg|part|chunk|absatz|satz)(number|num|no|nr|id|index|order)?"
 )
@@ -32,6 +32,24 @@ class Parts:
         """For the user, with the columns' names in the file."""
         columns = [repr(names[each]) for each in (self.unit, *self.numbers) if each]
         return f"by {' and '.join(columns)}" if columns else "wherever one speaker goes on"
+
+
+def with_speakers(turns: pa.Table) -> pa.Table:
+    """Where only a speech's first row says who spoke, its other rows say so too."""
+    is_blank = pc.and_(pc.is_null(turns["speaker"]), pc.is_null(turns["speaker_id"])).to_numpy()
+    if is_blank.all() or is_blank.mean() < 1 - _MOSTLY:
+        return turns
+    units = [name for name in ["speech_id", *_named(turns, _SPEECH_NUMBER)] if not turns[name].null_count]
+    goes_on = ~_changes(_codes(turns, units[:1])) if units else np.zeros(len(turns), bool)
+    if numbers := _named_numbers(turns):
+        goes_on |= _rises([_numbers(turns[name]) for name in numbers])
+    # A sitting's id goes on past its speeches' ends too, and there a blank is nobody.
+    if (goes_on & ~is_blank).sum() > (1 - _MOSTLY) * (~is_blank).sum():
+        return turns
+    firsts = np.maximum.accumulate(np.where(is_blank & goes_on, 0, np.arange(len(turns))))
+    for name in {*_WHO, "party", "debate"}:
+        turns = turns.set_column(turns.schema.get_field_index(name), name, turns[name].take(firsts))
+    return turns
 
 
 def is_speech_id(turns: pa.Table, column: str) -> bool:
@@ -58,7 +76,7 @@ def find_parts(turns: pa.Table, wanted: bool | None, has_own_id: bool) -> Parts 
     if wanted is False or len(turns) < 2:
         return None
     numbers = _named_numbers(turns)
-    counters = [name for name in turns.column_names if _is_named(name, _SPEECH_NUMBER)]
+    counters = _named(turns, _SPEECH_NUMBER)
     for unit in ["speech_id", *counters]:
         rows = turns.filter(pc.is_valid(turns[unit]))
         key = [*_WHO, unit]
@@ -108,13 +126,13 @@ def join_parts(turns: pa.Table, parts: Parts) -> pa.Table:
     return speeches.take(np.argsort(order[starts]))
 
 
-def _is_named(name: str, pattern: re.Pattern[str]) -> bool:
-    return name.startswith(OWN) and bool(pattern.fullmatch(re.sub(r"[\W_]", "", name.casefold())))
+def _named(turns: pa.Table, pattern: re.Pattern[str]) -> list[str]:
+    own = [name for name in turns.column_names if name.startswith(OWN)]
+    return [name for name in own if pattern.fullmatch(re.sub(r"[\W_]", "", name.casefold()))]
 
 
 def _named_numbers(turns: pa.Table) -> tuple[str, ...]:
-    found = [name for name in turns.column_names if _is_named(name, _PART_NUMBER)]
-    found = [name for name in found if not np.isnan(_numbers(turns[name])).all()]
+    found = [name for name in _named(turns, _PART_NUMBER) if not np.isnan(_numbers(turns[name])).all()]
     return tuple(sorted(found, key=lambda name: name[1:].casefold().startswith(("sen", "satz"))))
 
 

@@ -13,7 +13,18 @@ from hemicycle.sources.tables.fields import SPEAKER
 from hemicycle.sources.tables.header import Layout
 from hemicycle.sources.turns import OWN, Spell, Term
 
-_SPAN = {"start": "start start_date from date_from begin since", "end": "end end_date to date_to until"}
+_OF_WHAT = "date year party group term mandate membership spell valid mp rep member".split()
+
+
+def _bounds(words: str, others: str) -> str:
+    owned = (f"{word}_{each} {each}_{word}" for word in words.split() for each in _OF_WHAT)
+    return " ".join([words, *owned, others])
+
+
+_SPAN = {
+    "start": _bounds("start from begin", "since entered entered_house joined von beginn debut desde inicio fra"),
+    "end": _bounds("end to until", "till left left_house bis ende fin hasta til"),
+}
 ROSTER = Layout(
     {**SPEAKER, "speaker_id": f"{SPEAKER['speaker_id']} id", **_SPAN},
     ["speaker or speaker_id or surname"],

@@ -13,10 +13,10 @@ from hemicycle.sources.identity.labels import name_words, parse_label
 from hemicycle.sources.identity.names import is_missing, is_placeholder
 from hemicycle.sources.tables.cells import BATCH_ROWS, CellReader, each_distinct
 from hemicycle.sources.tables.date_column import DateReader
-from hemicycle.sources.tables.dates import date_in_name
-from hemicycle.sources.tables.fields import FACTS, SPEAKER, flag_of, role_of
+from hemicycle.sources.tables.dated_names import day_in_name, period_in_name
+from hemicycle.sources.tables.fields import FACTS, SPEAKER, TERM, flag_of, role_of
 from hemicycle.sources.tables.header import Layout, NoHeaderError
-from hemicycle.sources.tables.parts import find_parts, is_speech_id, join_parts
+from hemicycle.sources.tables.parts import find_parts, is_speech_id, join_parts, with_speakers
 from hemicycle.sources.turns import OWN, TURN_SCHEMA, Role
 from hemicycle.wording import first_of
 
@@ -32,7 +32,7 @@ _NAMES = {
     **SPEAKER,
     "chair": "chair is_chair",
     "role": "role speaker_role position_short position speaker_position",
-    "term": "term parliamentary_term legislative_period legislature electoral_term wahlperiode parl_period",
+    "term": TERM,
     "debate": "debate debate_title agenda_title agenda agenda_item title heading",
     # A bare `language` is often the one spoken, beside a translated text; `columns.language` vouches for it.
     "language": "text_language",
@@ -58,7 +58,6 @@ class SpeechTable:
         self.cells = CellReader(speech_layout(columns), options.encoding, options.delimiter)
         self.dates = DateReader(options.date_order, options.date_format)
         self.remarks: dict[str, None] = {}
-        self.has_text = False
 
     def turns(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """Each has the columns of TURN_SCHEMA, and then the user's own. `text` is null in a row that only describes."""
@@ -77,7 +76,7 @@ class SpeechTable:
     @property
     def lack_of_text(self) -> str | None:
         """Why it holds no speeches of its own, if it does not."""
-        return None if self.has_text else self.cells.layout.lack_of("text", self.cells.header)
+        return None if "text" in self.cells.columns else self.cells.layout.lack_of("text", self.cells.header)
 
     def account(self) -> str:
         """How it was read, in words, once the turns are."""
@@ -113,7 +112,7 @@ class SpeechTable:
             return
         if _mostly(first["text"], r"^\d+$"):
             raise NoHeaderError(f"its column {names['text']!r} holds numbers. Name the text's with columns.text.")
-        self.has_text = True
+        first = with_speakers(first)
         if "speech_id" in names and not is_speech_id(first, "speech_id"):
             own = OWN + names.setdefault(OWN + names["speech_id"], names.pop("speech_id"))
             self.remarks[f"{names[own]!r} is no speech's id, since different speeches share it"] = None
@@ -122,7 +121,7 @@ class SpeechTable:
         has_own_id = "speech" in names.get("speech_id", "").casefold()
         if parts := find_parts(first.drop_columns(long), self.options.join_rows, has_own_id):
             self.remarks[f"rows joined into speeches {parts.in_words(names)} (input.join_rows)"] = None
-            whole = join_parts(pa.concat_tables(batches), parts)
+            whole = join_parts(with_speakers(pa.concat_tables(batches)), parts)
             batches = (whole.slice(start, BATCH_ROWS) for start in range(0, len(whole), BATCH_ROWS))
         yield from batches
 
@@ -153,7 +152,9 @@ class SpeechTable:
             cells, whole = pa.table({"date": joined}), "date"
         if whole := whole or next(iter(present), None):
             return dict(zip(("date", "bad_date"), self.dates.read(cells, whole)[0], strict=True))
-        if day_named := date_in_name(self.name, or_period=True):
+        named = day_in_name(self.name, self.options.date_order)
+        day_named, self.dates.doubt = named if named.date else period_in_name(self.name)
+        if day_named:
             self.remarks["dated by the file's name"] = None
         return {"date": pa.repeat(pa.scalar(day_named, pa.date32()), len(cells))}
 
