@@ -1,5 +1,5 @@
 import pytest
-from hemicycle.sources.identity.labels import is_chair, name_words, parse_label
+from hemicycle.sources.labels.parser import is_chair, name_words, parse_label
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -26,6 +26,9 @@ from hypothesis import strategies as st
         "La señora MINISTRA DE HACIENDA (Ann Lee)",
         "La señora VICEPRESIDENTA PRIMERA DEL GOBIERNO (Ann Lee)",
         "Předseda vlády ČR Ann Lee",
+        "Místopředseda vlády a ministr vnitra ČR Ann Lee",
+        "DR. ANN LEE igazságügyi miniszter",
+        "A Sr.ª Ann Lee (BE)",
     ],
 )
 def test_a_name_is_found_among_titles_seats_offices_and_punctuation(label):
@@ -91,3 +94,8 @@ def test_any_label_parses_and_to_the_same_in_capitals(pieces):
         upper.is_minister,
         bool(upper.name),
     )
+
+
+def test_the_chairs_name_follows_the_houses():
+    labels = "Předseda PSP Ann Lee", "Vizepräsidentin von der Lee", "Voorzitter Van Lee", "Y Llywydd / The Speaker"
+    assert [parse_label(label).name for label in labels] == ["Ann Lee", "von der Lee", "Van Lee", None]

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import pyarrow as pa
 
-from hemicycle.sources.identity.labels import name_words
+from hemicycle.sources.labels.parser import name_words
 
 
 class Role(StrEnum):

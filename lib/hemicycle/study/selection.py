@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
 from hemicycle.periods import span_of
-from hemicycle.sources.identity.labels import name_words
-from hemicycle.sources.identity.names import party_key
+from hemicycle.sources.labels.names import party_key
+from hemicycle.sources.labels.parser import name_words
 
 
 def find_topic(topics: pa.Table, merges: Mapping[str, str], topic_id: str, study: str) -> dict[str, Any]:

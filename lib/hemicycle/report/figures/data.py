@@ -8,7 +8,7 @@ import pandas as pd
 
 from hemicycle.analysis.tallies import in_order, members_of
 from hemicycle.periods import CALENDAR, periods_between, span_of
-from hemicycle.sources.identity.names import party_key
+from hemicycle.sources.labels.names import party_key
 from hemicycle.study.results import TrendsResult
 from hemicycle.study.study import Study
 

@@ -4,7 +4,7 @@ import re
 from functools import cache, lru_cache
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.identity.labels import is_chair
+from hemicycle.sources.labels.parser import is_chair
 from hemicycle.sources.markup import XML_LANG, Element, parse_xml, remove, text_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn

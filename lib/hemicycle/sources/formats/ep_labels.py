@@ -8,7 +8,7 @@ import datetime as dt
 import re
 from functools import lru_cache
 
-from hemicycle.sources.identity.labels import is_chair
+from hemicycle.sources.labels.parser import is_chair
 from hemicycle.sources.turns import Role, Turn
 
 PARLIAMENT = "EP"

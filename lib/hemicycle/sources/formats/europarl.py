@@ -6,7 +6,7 @@ import re
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.files.decoding import decode
 from hemicycle.sources.formats.ep_labels import PARLIAMENT, group_of, is_note, term_of, without_lead
-from hemicycle.sources.identity.labels import is_chair
+from hemicycle.sources.labels.parser import is_chair
 from hemicycle.sources.turns import Record, Role, Turn
 
 NAME = "europarl"

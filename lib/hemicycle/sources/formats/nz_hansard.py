@@ -6,7 +6,7 @@ from collections import Counter
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
-from hemicycle.sources.identity.labels import name_words, parse_label
+from hemicycle.sources.labels.parser import name_words, parse_label
 from hemicycle.sources.markup import Element, meta_of, parse_html, raw_text, text_of, tidy
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Spell, Turn, stating

@@ -3,7 +3,7 @@
 import re
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.identity.labels import is_chair
+from hemicycle.sources.labels.parser import is_chair
 from hemicycle.sources.markup import Element, parse_xml, text_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn

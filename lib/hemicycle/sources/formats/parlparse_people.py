@@ -5,7 +5,7 @@ import re
 from typing import Any
 
 from hemicycle.sources.files.decoding import decode
-from hemicycle.sources.identity.labels import is_chair
+from hemicycle.sources.labels.parser import is_chair
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Spell, stating
 

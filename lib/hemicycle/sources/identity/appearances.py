@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from hemicycle.sources.identity.labels import WEAK_JOINERS, Label, looks_like_party, parse_label
-from hemicycle.sources.identity.names import Words, is_placeholder, party_key, plain_words
+from hemicycle.sources.labels.names import Words, is_placeholder, party_key, plain_words
+from hemicycle.sources.labels.parser import WEAK_JOINERS, Label, looks_like_party, parse_label
 from hemicycle.sources.turns import Role
 
 Doubts = Counter[tuple[str, str, str]]  # (kind, subject, detail) -> turns

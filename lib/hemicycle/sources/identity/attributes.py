@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
-from hemicycle.sources.identity.names import is_missing, plain_words
 from hemicycle.sources.identity.rosters import Roster, columns_of, covers, facts_of, is_dated
+from hemicycle.sources.labels.names import is_missing, plain_words
 from hemicycle.sources.tables.fields import flag_of, holds_post, sex_key, side_of, year_of
 from hemicycle.sources.turns import Role, Spell
 

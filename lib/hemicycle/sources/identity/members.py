@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from dataclasses import replace
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
-from hemicycle.sources.identity.labels import name_words, parse_label
-from hemicycle.sources.identity.names import Words, party_key
 from hemicycle.sources.identity.namesakes import report_splits, split_namesakes
 from hemicycle.sources.identity.rosters import Roster, covers, is_dated
 from hemicycle.sources.identity.source_ids import check_ids, persons_for_seats
 from hemicycle.sources.identity.spellings import Use, fuller_names, usual_name
+from hemicycle.sources.labels.names import Words, party_key
+from hemicycle.sources.labels.parser import name_words, parse_label
 from hemicycle.sources.turns import Role, Spell
 
 _NEARLY_ALL = 0.9

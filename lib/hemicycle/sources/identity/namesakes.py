@@ -6,8 +6,8 @@ from collections import Counter, defaultdict
 from collections.abc import Callable
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
-from hemicycle.sources.identity.names import Words, party_key, plain_words
 from hemicycle.sources.identity.spellings import Use, alike_names, take_turns
+from hemicycle.sources.labels.names import Words, party_key, plain_words
 from hemicycle.sources.tables.fields import sex_key, year_of
 from hemicycle.sources.turns import Role
 
@@ -84,6 +84,8 @@ def _difference(marks: dict[str, Days], spellings: set[Words], days: list[dt.dat
             return kind, None
     if both := [f"has a second {kind} on {min(one & other)}" for kind, one, other in pairs if one & other]:
         return None, both[0]
+    if {"seat", "party"} <= {kind for kind, _, _ in pairs}:
+        return None, "has two seats and two parties"
     gaps = [(one, other) for one, other in itertools.pairwise(days) if other - one > _A_GENERATION]
     return None, f"is silent from {gaps[0][0]} to {gaps[0][1]}" if gaps else None
 

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import pandas as pd
 import pyarrow as pa
 
-from hemicycle.sources.identity.names import is_missing
+from hemicycle.sources.labels.names import is_missing
 from hemicycle.sources.tables.numbers import as_numbers
 from hemicycle.sources.turns import OWN
 

@@ -4,7 +4,7 @@ import itertools
 
 import pandas as pd
 
-from hemicycle.sources.identity.labels import name_words
+from hemicycle.sources.labels.parser import name_words
 
 UNNAMED = "other"  # of turns whose source does not say
 _SHARED = 0.3  # of the smaller's speakers, for two names to stand for one parliament

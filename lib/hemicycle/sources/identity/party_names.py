@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 from hemicycle.sources.identity.appearances import Appearance
-from hemicycle.sources.identity.names import is_placeholder, party_key
 from hemicycle.sources.identity.rosters import Roster, covers
+from hemicycle.sources.labels.names import is_placeholder, party_key
 from hemicycle.sources.turns import Spell
 
 _MOSTLY = 2 / 3

@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any
 
 from hemicycle.periods import span_of
-from hemicycle.sources.identity.labels import name_words, parse_label
+from hemicycle.sources.labels.parser import name_words, parse_label
 from hemicycle.sources.tables.fields import FACTS, TERM
 from hemicycle.sources.tables.header import Layout
 from hemicycle.sources.turns import STATED, Record, Spell, stating

@@ -4,8 +4,8 @@ import datetime as dt
 from collections import Counter, defaultdict
 
 from hemicycle.sources.identity.appearances import Appearance
-from hemicycle.sources.identity.names import party_key, plain_words
 from hemicycle.sources.identity.rosters import facts_of
+from hemicycle.sources.labels.names import party_key, plain_words
 from hemicycle.sources.turns import Spell
 
 Member = tuple[str | None, str | None]  # an id and a term

@@ -4,9 +4,9 @@ import itertools
 from collections import Counter, defaultdict
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
-from hemicycle.sources.identity.names import Words
 from hemicycle.sources.identity.rosters import facts_of
 from hemicycle.sources.identity.spellings import take_turns
+from hemicycle.sources.labels.names import Words
 from hemicycle.sources.turns import Spell
 
 _OWNS = 0.9  # of an id's turns, for one person to own it and the other names to be slips

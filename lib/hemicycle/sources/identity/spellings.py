@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from hemicycle.sources.identity.appearances import Appearance
-from hemicycle.sources.identity.labels import GENERATIONS
-from hemicycle.sources.identity.names import Words, party_key, plain_words
+from hemicycle.sources.labels.names import Words, party_key, plain_words
+from hemicycle.sources.labels.parser import GENERATIONS
 from hemicycle.sources.tables.fields import sex_key, year_of
 from hemicycle.sources.turns import Role
 

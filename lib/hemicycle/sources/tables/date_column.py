@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 
 from hemicycle.errors import SettingNeededError
 from hemicycle.settings.sources import DAY_NUMBERS
-from hemicycle.sources.identity.names import is_missing
+from hemicycle.sources.labels.names import is_missing
 from hemicycle.sources.tables import dates
 from hemicycle.sources.tables.months import Months, months_of
 

@@ -5,8 +5,8 @@ import itertools
 import re
 from functools import lru_cache
 
-from hemicycle.sources.identity.labels import parse_label
-from hemicycle.sources.identity.names import is_missing, plain_words
+from hemicycle.sources.labels.names import is_missing, plain_words
+from hemicycle.sources.labels.parser import parse_label
 from hemicycle.sources.turns import Role
 
 _WHOSE = "speaker member mp mep person politician rep representative deputy legislator orator".split()

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from hemicycle.sources.identity.names import plain_words
+from hemicycle.sources.labels.names import plain_words
 
 _ENGLISH = [name.lower() for name in calendar.month_name[1:]]
 _WEEKDAYS = [name.lower() for name in calendar.day_name]

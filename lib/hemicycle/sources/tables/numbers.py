@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from hemicycle.sources.identity.names import is_missing
+from hemicycle.sources.labels.names import is_missing
 
 _WHOLE = r"-?(?:0|[1-9]\d{0,17})"
 # Each way of writing them, with the marks to drop. The first that fits a whole column counts.

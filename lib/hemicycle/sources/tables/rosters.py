@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from hemicycle.errors import HemicycleError
-from hemicycle.sources.identity.names import is_missing, is_placeholder
+from hemicycle.sources.labels.names import is_missing, is_placeholder
 from hemicycle.sources.tables.cells import CellReader
 from hemicycle.sources.tables.date_column import DateReader
 from hemicycle.sources.tables.fields import SPEAKER

@@ -9,8 +9,8 @@ import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
 from hemicycle.settings.sources import Columns, Input
-from hemicycle.sources.identity.labels import name_words, parse_label
-from hemicycle.sources.identity.names import is_missing, is_placeholder
+from hemicycle.sources.labels.names import is_missing, is_placeholder
+from hemicycle.sources.labels.parser import name_words, parse_label
 from hemicycle.sources.tables.cells import BATCH_ROWS, CellReader, each_distinct
 from hemicycle.sources.tables.date_column import DateReader
 from hemicycle.sources.tables.dated_names import day_in_name, period_in_name

@@ -11,7 +11,7 @@ TITLES = """
     dato datuk tan_sri tun encik puan tuan shri smt alhaji mhe
     herr frau abg abgeordneter abgeordnete mag mmag maga ddr ing dipl_ing dipl_kfm h_c
     mme mlle monsieur madame heer mevrouw dhr mw drs ir
-    senor senora sr sra dona senhor senhora deputado deputada diputado diputada senyor senyora signor signora dott
+    senor senora sr sr_a sra dona senhor senhora deputado deputada diputado diputada senyor senyora signor signora dott
     onorevole hr fru dl dna domnul doamna poseł posłanka pani poslanec poslankyně mudr judr phdr mgr teachta
     κύριος κυρία г_н г_жа sayın
 """
@@ -60,6 +60,7 @@ MINISTERS = """
     ministar ministrica miniszter miniszterelnök prime premier premierminister primer taoiseach tánaiste
     chancellor treasurer attorney_general solicitor_general secretary_of_state state_secretary home_secretary
     foreign_secretary kanzler kanzlerin staatssekretär staatssekretärin staatssecretaris államtitkár
+    ministerpräsident ministerpräsidentin prezes_rady_ministrów sekretarz_stanu podsekretarz_stanu
     secrétaire_d_état statsråd statsråden statsrådet ráðherra υπουργός министър министр міністр nazir bakan
 """
 # After a word for the chair, they make it the head of a government.
@@ -74,6 +75,7 @@ OFFICES = """
 """
 BEFORE_OFFICES = "government opposition federal cabinet parliamentary parl parlamentarischer parlamentarische state"
 PREPOSITIONS = "of for to and in at with without responsible für des im beim bei voor du della per pour för"
+PARTICLES = "de del della den der di da do dos du la le van von ter ten te"  # of surnames
 
 # Words that join the names of co-signers. The second kind also occur within one person's name.
 JOINERS = "and et och og agus και ja és oraz ve ir și и"

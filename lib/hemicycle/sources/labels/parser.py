@@ -1,12 +1,13 @@
 """The one parser of speakers' labels: `The Minister for Health (Dr Ann Lee)`, `LEE, Ann (Green—Northport):`."""
 
+import itertools
 import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
 
-from hemicycle.sources.identity import vocabulary
-from hemicycle.sources.identity.names import Words, is_placeholder, plain_words
+from hemicycle.sources.labels import vocabulary
+from hemicycle.sources.labels.names import Words, is_placeholder, plain_words
 
 
 class Label(NamedTuple):
@@ -40,10 +41,13 @@ _BEFORE_OFFICE = rf"{_OPENING}(?:(?:{_any_of(vocabulary.BEFORE_OFFICES)}|{_RANK}
 
 _TITLED = re.compile(_TITLES)
 _CHAIR = re.compile(rf"{_OPENING}(?:{_HOUSE} ){{0,3}}?(?:{_RANK} ?){{0,3}}{_CHAIR_WORD} (?P<house>(?:{_HOUSE} )*)")
-_OFFICE = re.compile(rf"{_BEFORE_OFFICE}(?:{_OFFICE_WORD} )+")
+_OFFICE = re.compile(rf"{_BEFORE_OFFICE}(?:{_OFFICE_WORD} )+(?:(?:y|a|e|et|und) {_OFFICE_WORD} )*")
 _HAS_OFFICE = re.compile(rf"(?<!\S){_OFFICE_WORD} ")
 _IS_MINISTER = re.compile(rf"{_BEFORE_OFFICE}(?:{_PREMIER}|{_MINISTER}) ")
 _OF = re.compile(rf"{_any_of(vocabulary.PREPOSITIONS)} ")
+_PARTICLE = _any_of(vocabulary.PARTICLES)
+_NO_NAME = re.compile(rf"(?:(?:{_PARTICLE} )*(?!{_PARTICLE} )\w+ )*")  # all but the particles at the end
+_ENDS_IN_POST = re.compile(rf"(?:\w+ ){{2,}}{_MINISTER} ")
 _NOBODY = re.compile(rf"(?:{_any_of(vocabulary.BEFORE_NOBODY)} )*{_TITLES}(?:{_any_of(vocabulary.NOBODY)} )*")
 _LETTERS_AFTER = re.compile(rf"(?:{_any_of(vocabulary.AFTER_NAMES)} )+")
 _PARTY_WORD = re.compile(rf"(?<!\S){_any_of(vocabulary.PARTY_WORDS)} ")
@@ -60,9 +64,9 @@ _LONGEST = 400  # characters; what is longer is no label
 
 @lru_cache(maxsize=2**16)
 def parse_label(label: str) -> Label:
-    """Neither case nor spacing changes what it finds, apart from the name's own spelling."""
+    """Spacing has no say in what it finds. Case has only where nothing else parts a name from a portfolio or party."""
     text = " ".join(unicodedata.normalize("NFC", label).replace("\ufeff", "").split())
-    if len(text) > _LONGEST:
+    if len(text) > _LONGEST and len(text := text.partition(":")[0]) > _LONGEST:
         return Label(is_joint=text.count(",") > 2)
     if is_placeholder(text):
         return Label()
@@ -134,7 +138,8 @@ def _of_chair(head: str, brackets: list[str]) -> Label | None:
     is_other = rest[0].isdigit() or plain.startswith(("president ", "vice president ")) or _OF.match(house + rest)
     if is_other or house.startswith(("de la ", "del ", "der ", "van de ")):
         return None
-    return Label(_name(_after(head, plain[: found.start("house")])), is_chair=True)
+    name = _after(head, plain[: found.start("house")] + _NO_NAME.match(house)[0])  # type: ignore[index]
+    return Label(None if is_chair(name) else _name(name), is_chair=True)
 
 
 def _of_office(head: str, rest: list[str], brackets: list[str]) -> Label | None:
@@ -148,8 +153,10 @@ def _of_office(head: str, rest: list[str], brackets: list[str]) -> Label | None:
         words = office.split()
         ends = (" ".join(words[place:]) for place in range(2, len(words) - 1))
         name = next((end for end in ends if _has_title(end) and not _HAS_OFFICE.search(_plain(end))), "")
+    else:
+        name = _without_portfolio(name)
     # What follows the office in `Ministra de Hacienda (Ana Lee)` is no name, as it is in `Minister De Lee (CDA)`.
-    may_be_portfolio = re.match(r"(d[aeio]s?|van) |$", _plain(name))
+    may_be_portfolio = re.match(rf"{_PARTICLE} |$", _plain(name))
     holder = _holder(brackets, least=2) if may_be_portfolio or any(map(_has_title, brackets)) else None
     office = office if holder or not name else office.removesuffix(name).strip(_STRAY)
     notes = _notes([each for each in brackets if not holder or _name(each) != holder])
@@ -157,7 +164,18 @@ def _of_office(head: str, rest: list[str], brackets: list[str]) -> Label | None:
     return Label(holder or _name(name.partition(",")[0]), False, office, is_minister, notes=notes, has_title=True)
 
 
+def _without_portfolio(text: str) -> str:
+    """In `vnitra ČR Jan Lee`, only the capitals show where the name starts."""
+    words = text.split()
+    if words[0].islower() and not re.match(f"{_PARTICLE} ", _plain(text)):
+        return " ".join(itertools.dropwhile(lambda word: word.islower() or len(word) <= 2, words)) or text
+    return text
+
+
 def _of_names(head: str, rest: list[str], brackets: list[str]) -> Label:
+    if _ENDS_IN_POST.fullmatch(_plain(head)):  # as in Hungarian: `Lee Anna igazságügyi miniszter`
+        name = " ".join(itertools.takewhile(lambda word: not word.islower(), head.split()[:-1])) or head
+        head, brackets = name, [*brackets, head.split()[-1]]
     pieces = [head]
     for place, piece in enumerate(rest):
         plain = _plain(piece)

@@ -1,0 +1,1 @@
+"""Speakers' labels, and the names in them."""
