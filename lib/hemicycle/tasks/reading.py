@@ -22,6 +22,7 @@ from hemicycle.sources.turns import SPELL_SCHEMA, TURN_SCHEMA, Spell, Turn, to_t
 from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.readings import ReadFile
 from hemicycle.study.store.texts import write_texts
+from hemicycle.tasks.collector import without_collecting
 from hemicycle.text.forms import count_words
 
 BATCH_BYTES = 32 * 2**20
@@ -92,6 +93,7 @@ class _Batch:
         self.origins: list[tuple[str, str, int, int]] = []  # source, format, file number and position of each
         self.stored: list[pa.Table] = []
 
+    @without_collecting()
     def add(self, file: IO[bytes], name: str, size: int) -> None:
         """Reads one more file."""
         number = self.whole

@@ -18,6 +18,7 @@ from hemicycle.study.store.files import Output, Store
 from hemicycle.study.store.readings import Batch, ReadFile
 from hemicycle.study.store.schemas import SCHEMAS, STORED_SPEECHES, TAKEN_NAMES, as_table
 from hemicycle.study.study import Study
+from hemicycle.tasks.collector import without_collecting
 
 _NOTES = "it is a text file without a date, among files of dated speeches"
 _AS_GIVEN = ["source", "date", "speech_id", "speaker_id", "speaker", "party", "role", "debate", "text_hash"]
@@ -45,6 +46,7 @@ def without_strays(batches: list[Batch]) -> list[Batch]:
     ]
 
 
+@without_collecting()
 def resolve_turns(
     study: Study, batches: list[Batch], problems: list[tuple[str, str, str]], before: Output | None
 ) -> dict[str, pa.Table] | None:

@@ -4,7 +4,7 @@ import bisect
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from hemicycle.sources.labels.names import Words, is_placeholder, party_key, plain_words
 from hemicycle.sources.labels.parser import WEAK_JOINERS, Label, looks_like_party, parse_label
@@ -16,6 +16,7 @@ _SOME = 0.3  # of the members whose labels have notes
 _ENOUGH_NAMES = 20  # to show what a record's labels are like
 _MOST_WORDS = 9  # in a name
 _HOLDS_OFFICE = dt.timedelta(366)  # for so long after a label names its holder
+_NO_LABEL = Label()
 
 
 @dataclass(slots=True)
@@ -39,7 +40,7 @@ class Appearance:
     is_member: str | None
     has_party_cell: bool  # it is from a table that names some speakers' parties
     turns: int = 0
-    label: Label = field(default_factory=Label)
+    label: Label = _NO_LABEL
     name: Words = ()  # the plain words of `speaker`, if that is one person's
     signers: str | None = None  # of a joint statement
 
@@ -54,23 +55,24 @@ GIVEN = Appearance.__slots__[: Appearance.__slots__.index("turns")]
 
 def read_labels(appearances: list[Appearance], listed_parties: Iterable[str], doubts: Doubts) -> None:
     """Leaves a bare name in `speaker`, and moves the chair, parties and seats in labels to their fields."""
+    labels = {text: parse_label(text or "") for text in {each.speaker for each in appearances}}
+    read = {text: (label, label.name, plain_words(label.name or "")) for text, label in labels.items()}
     for each in appearances:
-        label = each.label = parse_label(each.speaker or "")
-        each.speaker, each.name = label.name, plain_words(label.name or "")
+        each.label, each.speaker, each.name = read[each.speaker]
         if each.speaker_id and is_placeholder(each.speaker_id):
             each.speaker_id = None
         # NA is also a party's name, and is reported.
         if each.party and is_placeholder(each.party) and not (each.party == "NA" and (each.name or each.speaker_id)):
             each.party = None
-        if label.is_chair and each.role != Role.GUEST:
+        if each.label.is_chair and each.role != Role.GUEST:
             each.role = Role.CHAIR
-    _find_joint_statements(appearances, doubts)
+    _find_joint_statements(appearances, labels.values(), doubts)
     _drop_headings(appearances, doubts)
     _find_office_holders(appearances, doubts)
     _read_brackets(appearances, {party_key(party) for party in listed_parties})
 
 
-def _find_joint_statements(appearances: list[Appearance], doubts: Doubts) -> None:
+def _find_joint_statements(appearances: list[Appearance], labels: Iterable[Label], doubts: Doubts) -> None:
     """`Lee, Tarn` is two people only if each is better known alone. An id's usual label is always one person's."""
     alone: Counter[Words] = Counter()
     of_ids: dict[str, Counter[Words]] = defaultdict(Counter)
@@ -79,8 +81,8 @@ def _find_joint_statements(appearances: list[Appearance], doubts: Doubts) -> Non
         if each.speaker_id and each.name:
             of_ids[each.speaker_id][each.name] += each.turns
     usual = {name for names in of_ids.values() for name, turns in names.items() if turns > max(2, names.total() / 2)}
-    labels = {each.label: each.name for each in appearances}
-    joint = {label for label, name in labels.items() if name not in usual and _is_list(label, alone[name], alone)}
+    names = ((label, plain_words(label.name or "")) for label in labels)
+    joint = {label for label, name in names if name not in usual and _is_list(label, alone[name], alone)}
     for each in appearances if joint else ():
         if each.label in joint:
             each.signers = each.label.as_listed
@@ -144,8 +146,9 @@ def _office(appearance: Appearance) -> Words:
 
 def _read_brackets(appearances: list[Appearance], parties: set[str]) -> None:
     """A note is a party if it is one elsewhere, or, in a source that names none, if the labels show it to be."""
-    parties |= {party_key(each.party) for each in appearances if each.party}
-    with_parties = {each.format for each in appearances if each.party}
+    given = {(each.format, each.party) for each in appearances if each.party}
+    parties |= {party_key(party) for _, party in given}
+    with_parties = {kind for kind, _ in given}
     noted = [each for each in appearances if each.label.notes and (each.name or each.signers)]
     shown = _parties_in_notes({(each.name, each.label.notes) for each in noted if each.format not in with_parties})
     for each in noted:

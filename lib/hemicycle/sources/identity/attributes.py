@@ -4,6 +4,7 @@ import bisect
 import datetime as dt
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
 from typing import Any
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
@@ -21,6 +22,8 @@ def assign_roles(appearances: list[Appearance], rosters: list[Roster]) -> None:
     listed = _by_member(rosters, lambda spell: spell.presides or bool({"minister", "is_member"} & set(facts_of(spell))))
     for each in appearances:
         spells = listed.get(each.speaker_id, ())
+        if not (spells or each.minister or each.is_member or posts.formats):
+            continue
         facts = [facts_of(spell) for spell in spells if covers(spell, each.date)]
         post = holds_post(each.minister)
         if post is None and any("minister" in facts_of(spell) for spell in spells):
@@ -43,7 +46,8 @@ def assign_attributes(appearances: list[Appearance], rosters: list[Roster]) -> N
     for spell in (spell for roster in rosters for spell in roster.get(None, ()) if "side" in facts_of(spell)):
         sides[spell.party].append(spell)
     has_sides = bool(sides) or any(each.side for each in appearances)
-    for each in appearances:
+    is_unknown = not (has_sides or sexes or births or houses or any(listed.values()))
+    for each in [each for each in appearances if each.house or each.sex or each.born] if is_unknown else appearances:
         facts = list(map(facts_of, _on_day(listed.get(each.speaker_id, ()), each.date)))
         each.sex = _given(each.sex) or sexes.get(each.speaker_id)
         each.born = each.born if year_of(each.born) else births.get(each.speaker_id)
@@ -85,7 +89,7 @@ class _LabelledPosts:
         self.days: dict[str | None, list[dt.date]] = defaultdict(list)
         self.formats = set()
         for each in appearances:
-            if each.label.is_minister and each.speaker_id:
+            if each.label.is_minister:
                 bisect.insort(self.days[each.speaker_id], each.day)
                 self.formats.add(each.format)
 
@@ -94,8 +98,8 @@ class _LabelledPosts:
         if not turn.speaker_id or turn.format not in self.formats:
             return None
         days = self.days.get(turn.speaker_id, [])
-        before, after = days[: bisect.bisect_right(days, turn.day)][-1:], days[bisect.bisect_left(days, turn.day) :][:1]
-        near = [day for day in before + after if abs(day - turn.day) <= _HALF_A_YEAR]
+        places = bisect.bisect_right(days, turn.day) - 1, bisect.bisect_left(days, turn.day)
+        near = [each for each in places if 0 <= each < len(days) and abs(days[each] - turn.day) <= _HALF_A_YEAR]
         return {0: False, 1: None, 2: True}[len(near)]
 
 
@@ -123,7 +127,7 @@ def _given(cell: str | None) -> str | None:
 
 def _commonest(appearances: list[Appearance], spells: list[Spell], name: str) -> dict[str | None, str]:
     said: Counter[tuple[str | None, Any]] = Counter(
-        (each.speaker_id, getattr(each, name)) for each in appearances if each.speaker_id
+        (each.speaker_id, getattr(each, name)) for each in filter(attrgetter(name), appearances) if each.speaker_id
     )
     said.update((spell.speaker_id, facts_of(spell).get(name)) for spell in spells)
     ranked = sorted((count, value, speaker_id) for (speaker_id, value), count in said.items() if _given(value))
@@ -131,7 +135,7 @@ def _commonest(appearances: list[Appearance], spells: list[Spell], name: str) ->
 
 
 def _one_spelling(appearances: list[Appearance], name: str, key: Callable[[str], str]) -> None:
-    uses = Counter(getattr(each, name) for each in appearances)
+    uses = Counter(map(attrgetter(name), appearances))
     del uses[None]
     usual = {key(value): value for value in sorted(uses, key=lambda value: (uses[value], value))}
     shown = {value: usual[key(value)] for value in uses}

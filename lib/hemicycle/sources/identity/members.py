@@ -3,12 +3,13 @@
 import datetime as dt
 from collections import Counter, defaultdict
 from dataclasses import replace
+from operator import attrgetter
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.namesakes import report_splits, split_namesakes
 from hemicycle.sources.identity.rosters import Roster, covers, is_dated
 from hemicycle.sources.identity.source_ids import check_ids, persons_for_seats
-from hemicycle.sources.identity.spellings import Use, fuller_names, usual_name
+from hemicycle.sources.identity.spellings import Use, fuller_names, uses_of, usual_name
 from hemicycle.sources.labels.names import Words, party_key
 from hemicycle.sources.labels.parser import name_words, parse_label
 from hemicycle.sources.turns import Role, Spell
@@ -55,15 +56,13 @@ class _Members:
     def __init__(self, appearances: list[Appearance], spells: list[Spell], doubts: Doubts) -> None:
         self.doubts, self.spoken_ids = doubts, {each.speaker_id for each in appearances if each.speaker_id}
         self.ids: dict[Words, set[str]] = defaultdict(set)
-        self.uses: dict[str, list[Use]] = defaultdict(lambda: [Use()])  # of each id: in turns, and then in each spell
-        spoken: dict[Words, Use] = defaultdict(Use)
-        for each in appearances:
-            if each.name:
-                spoken[each.name].add(each)
-            if each.speaker_id:
-                self.uses[each.speaker_id][0].add(each)
-            if each.name and each.speaker_id:
-                self.ids[each.name].add(each.speaker_id)
+        # Of each id: in turns, and then in each spell.
+        self.uses: dict[str, list[Use]] = defaultdict(lambda: [Use()])
+        self.uses.update({key: [use] for key, use in uses_of(appearances, "speaker_id").items()})
+        spoken = uses_of(appearances, "name")
+        for name, speaker_id in set(map(attrgetter("name", "speaker_id"), appearances)):
+            if name and speaker_id:
+                self.ids[name].add(speaker_id)
         listed: dict[Words, Use] = defaultdict(lambda: Use(is_guest=False))
         self.surnamed: dict[Words, list[Spell]] = defaultdict(list)
         labelled_by_id = set(self.ids)
@@ -79,16 +78,17 @@ class _Members:
                 self.uses[spell.speaker_id].append(Use(days, {party_key(spell.party or "")}))
         self.numbered = self.spoken_ids.union(*self.ids.values())
         known = set(self.ids) | set(listed)
-        self.guests: dict[Words, Use] = defaultdict(Use)
-        for each in appearances:
-            if each.role == Role.GUEST and each.name and not each.speaker_id:
-                self.guests[each.name].add(each)
+        self.guests = uses_of((each for each in appearances if each.role == Role.GUEST and not each.speaker_id), "name")
         self.same = fuller_names(set(spoken) - known, spoken, listed, self.ids)
         self.same_guest = fuller_names([name for name in self.guests if len(name) == 1], self.guests, {}, {})
+        open_to_doubt = {*self.same, *self.guests, *self.surnamed, *self.ids}
+        self.plain = {name: id_of_name(name) for name in spoken if name not in open_to_doubt}
 
     def find(self, turn: Appearance) -> str:
         """The id of one who has only a name."""
         name = turn.name
+        if name in self.plain:
+            return self.plain[name]
         if turn.role == Role.GUEST and len(name) == 1:
             name = self.same_guest.get(name, name)
             # By a surname alone, a guest is a member only if they left the house a few years before, or join it soon.
@@ -137,6 +137,8 @@ class _Members:
 
 def _formats_that_number(appearances: list[Appearance]) -> set[str]:
     """Those that give nearly all members' turns an id, so that one who has none is no member."""
+    if not any(each.speaker_id for each in appearances):
+        return set()
     named, numbered = Counter[str](), Counter[str]()
     for each in appearances:
         is_minister = each.label.is_minister or each.minister not in (None, "no")

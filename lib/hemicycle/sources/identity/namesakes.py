@@ -4,21 +4,23 @@ import datetime as dt
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable
+from operator import attrgetter
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
-from hemicycle.sources.identity.spellings import Use, alike_names, take_turns
+from hemicycle.sources.identity.spellings import Use, alike_names, take_turns, uses_of
 from hemicycle.sources.labels.names import Words, party_key, plain_words
 from hemicycle.sources.tables.fields import sex_key, year_of
 from hemicycle.sources.turns import Role
 
 Days = dict[str, set[dt.date]]
 _A_GENERATION = dt.timedelta(20 * 365)
-_MARKS: dict[str, Callable[[Appearance], str]] = {
-    "year of birth": lambda each: str(year_of(each.born) or ""),
-    "sex": lambda each: {"F": "f", "M": "m"}.get(sex_key(each.sex or ""), ""),
-    "house": lambda each: "-".join(word for word in plain_words(each.house or "") if word not in ("house", "of")),
-    "seat": lambda each: "-".join(plain_words(each.seat or "")),
-    "party": lambda each: party_key(each.party or ""),
+# What may tell namesakes apart: the field, and its value as part of an id.
+_MARKS: dict[str, tuple[str, Callable[[str], str]]] = {
+    "year of birth": ("born", lambda cell: str(year_of(cell) or "")),
+    "sex": ("sex", lambda cell: {"F": "f", "M": "m"}.get(sex_key(cell), "")),
+    "house": ("house", lambda cell: "-".join(word for word in plain_words(cell) if word not in ("house", "of"))),
+    "seat": ("seat", lambda cell: "-".join(plain_words(cell))),
+    "party": ("party", party_key),
 }
 
 
@@ -34,18 +36,15 @@ def split_namesakes(by_name: dict[str, list[Appearance]], doubts: Doubts) -> Non
                     each.turns for each in own
                 )
             continue
-        name = min(each.speaker or "" for each in own)
+        name, (field, mark_of) = min(each.speaker or "" for each in own), _MARKS[kind]
         for each in own:
-            each.speaker_id = "-".join(filter(None, [speaker_id, _MARKS[kind](each)]))
+            each.speaker_id = "-".join(filter(None, [speaker_id, mark_of(getattr(each, field) or "")]))
             doubts["namesakes", name, f"counted as several members, told apart by {kind}"] += each.turns
 
 
 def report_splits(appearances: list[Appearance], names: dict[str, str], numbered: set[str], doubts: Doubts) -> None:
     """Ids that may be one member's: with alike names, unless both are `numbered`; or with one name, never together."""
-    uses: dict[str, Use] = defaultdict(Use)
-    for each in appearances:
-        if each.speaker_id in names and each.role != Role.GUEST:
-            uses[each.speaker_id].add(each)
+    uses = uses_of((each for each in appearances if each.speaker_id in names and each.role != Role.GUEST), "speaker_id")
     bearers: dict[Words, list[str]] = defaultdict(list)
     for speaker_id in sorted(uses):
         bearers[plain_words(names[speaker_id])].append(speaker_id)
@@ -91,10 +90,11 @@ def _difference(marks: dict[str, Days], spellings: set[Words], days: list[dt.dat
 
 
 def _days(appearances: list[Appearance], kind: str) -> Days:
+    name, mark_of = _MARKS[kind]
     days: Days = defaultdict(set)
-    for each in appearances:
-        if mark := _MARKS[kind](each):
-            days[mark].add(each.day)
+    for cell in set(map(attrgetter(name), appearances)) - {None}:
+        if mark := mark_of(cell):
+            days[mark].update(each.date or dt.date.min for each in appearances if getattr(each, name) == cell)
     return days
 
 

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hemicycle.sources.labels.names import is_missing
-from hemicycle.sources.tables.numbers import as_numbers
+from hemicycle.sources.tables.numbers import WHOLE, as_numbers
 from hemicycle.sources.turns import OWN
 
 _PREFIXES = {OWN: "input_", "roster_": "roster_"}
@@ -38,7 +40,9 @@ def _says_the_same(own: pd.Series, standard: pd.Series) -> bool:
 
 def _typed(values: pd.Series) -> pa.Array:
     codes, distinct = pd.factorize(values)
-    cells = list(distinct)
-    numbers = as_numbers(cells)
-    typed = pa.array(numbers) if numbers else pa.array(cells, pa.string())
+    typed = pa.array(np.asarray(distinct, object), pa.string())
+    if pc.all(pc.match_substring_regex(typed, f"^{WHOLE}$")).as_py():  # far the commonest, and there may be millions
+        typed = typed.cast(pa.int64())
+    elif numbers := as_numbers(list(distinct)):
+        typed = pa.array(numbers)
     return typed.take(pa.array(codes, mask=codes < 0))

@@ -5,6 +5,7 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import replace
+from operator import attrgetter
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.party_names import in_force, usual_party_names
@@ -27,8 +28,9 @@ def assign_parties(
     for each in appearances:
         each.party = names.get(each.party)
     record = _Record(appearances, rosters, doubts)
+    listed = {speaker_id for roster in rosters for speaker_id in roster}
     for each in appearances:
-        if each.speaker_id:
+        if each.speaker_id and (not each.party or each.speaker_id in listed):
             each.party = record.party_of(each)
     members = [each for each in appearances if each.speaker_id and each.role != Role.GUEST]
     inferred = parties_by_seats(members, [spell for roster in rosters for spell in roster.get(None, ())])
@@ -49,8 +51,11 @@ class _Record:
     def __init__(self, appearances: list[Appearance], rosters: list[Roster], doubts: Doubts) -> None:
         self.doubts = doubts
         self.labels: dict[str | None, list[Labelled]] = defaultdict(list)
-        for each in appearances:
-            if each.speaker_id and each.party and each.role != Role.GUEST:
+        labelled = [each for each in appearances if each.speaker_id and each.party and each.role != Role.GUEST]
+        self.in_term = {(term or "", party) for term, party in set(map(attrgetter("term", "party"), labelled))}
+        in_need = {each.speaker_id for each in appearances if not each.party}
+        for each in labelled:
+            if each.party and each.speaker_id in in_need:
                 self.labels[each.speaker_id].append((each.day, each.term or "", each.party))
         self.dated: list[Roster] = [defaultdict(list) for _ in rosters]
         self.undated: list[Roster] = [defaultdict(list) for _ in rosters]
@@ -62,7 +67,6 @@ class _Record:
                     (dated if is_dated(spell) else undated)[speaker_id].append(spell)
         for days in self.labels.values():
             days.sort()
-        self.in_term = {(term, party) for days in self.labels.values() for _, term, party in days}
 
     def party_of(self, turn: Appearance) -> str | None:
         """A dated spell, the turn's label, the last label in the term, an undated spell, or else any other label."""

@@ -6,6 +6,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
 
 from hemicycle.settings.sources import Speeches
 from hemicycle.sources.identity.appearances import Doubts
@@ -39,7 +41,8 @@ def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, Doubts
     names_parties = turns["party"].notna().groupby(turns["file"]).transform("any")
     turns["has_party_cell"] = (turns["format"] == "table") & names_parties
     who = resolve_speakers(turns, context.rosters, context.aliases, doubts)
-    turns = pd.concat([turns.drop(columns=who.columns, errors="ignore"), who], axis=1)
+    for name in who.columns:
+        turns[name] = who[name]
     replaced_by = find_duplicates(turns)
 
     chosen, (first, last) = context.speeches, context.speeches.days
@@ -57,7 +60,8 @@ def resolve(turns: pd.DataFrame, context: Context) -> tuple[pd.DataFrame, Doubts
     lost = replaced_by.dropna()
     for (source, winner), count in Counter(zip(turns["source"][lost.index], lost, strict=True)).items():
         doubts["duplicate", source, f"replaced by {winner}"] = count
-    return turns.assign(window=None).reset_index(drop=True), doubts
+    turns["window"], turns.index = None, pd.RangeIndex(len(turns))
+    return turns, doubts
 
 
 def _term(day: Any, terms: list[Term]) -> str | None:
@@ -69,7 +73,8 @@ def _with_ids(turns: pd.DataFrame) -> pd.DataFrame:
     """Sorted, and each with an id of its own: the source's, or else the sitting and the position in it."""
     day = turns["date"].map({day: str(day or "row") for day in turns["date"].unique()})
     has_id = turns["speech_id"].notna()
-    order = pd.DataFrame(
+    ids = pa.array(turns["speech_id"], pa.string())
+    order = pa.table(
         {
             "day": day,
             "sitting": turns["sitting"].fillna(""),
@@ -80,17 +85,22 @@ def _with_ids(turns: pd.DataFrame) -> pd.DataFrame:
             "source": turns["source"].where(~has_id, ""),
             "file": turns["file"].where(~has_id, 0),
             "position": turns["position"].where(~has_id | turns["sitting"].notna(), 0),
-            "length": turns["speech_id"].fillna("").str.len(),
-            "id": turns["speech_id"],
+            "length": pc.utf8_length(ids).fill_null(0),
+            "id": ids,
             "text": turns["text_hash"],
         }
     )
-    order = order.sort_values(list(order.columns))
-    turns = turns.loc[order.index]
-    unit = turns["sitting"].fillna(order["day"])
-    position = unit.groupby([unit, order["replaced"]]).cumcount() + 1
-    ids = turns["speech_id"].where(has_id, unit + "_" + position.astype(str).str.zfill(4))
+    places = pc.sort_indices(order, [(name, "ascending") for name in order.column_names]).to_numpy()
+    turns, is_replaced = turns.take(places), order["replaced"].to_numpy()[places]
+    ids = ids.take(places)
+    if ids.null_count:
+        unit = turns["sitting"].fillna(day)
+        position = pa.array(unit.groupby([unit, is_replaced]).cumcount() + 1).cast(pa.string())
+        ids = pc.coalesce(ids, pc.binary_join_element_wise(pa.array(unit), pc.utf8_lpad(position, 4, "0"), "_"))
     # The turn in use keeps the plain id; an earlier delivery's does too, whatever arrives later.
-    claims = ids[order.sort_values(["replaced", "delivery"], kind="stable").index]
-    repeat = claims.groupby(claims, sort=False).cumcount()
-    return turns.assign(speech_id=ids.where(repeat == 0, ids + "~" + (repeat + 1).astype(str)))
+    claims = pd.Series(pc.dictionary_encode(ids).indices).iloc[np.lexsort([turns["delivery"], is_replaced])]
+    repeat = claims.groupby(claims, sort=False).cumcount().sort_index().to_numpy()
+    names = ids.to_numpy(zero_copy_only=False)
+    names[repeat > 0] += np.array([f"~{count + 1}" for count in repeat[repeat > 0]], object)
+    turns["speech_id"] = names
+    return turns

@@ -1,11 +1,10 @@
 """Gives each turn its member, with their party and attributes on the day, and lists what could not be settled."""
 
-from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 from operator import attrgetter
-from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from hemicycle.sources.identity.appearances import GIVEN, Appearance, Doubts, read_labels
@@ -47,13 +46,12 @@ def resolve_speakers(turns: pd.DataFrame, rosters: Rosters, aliases: Mapping[str
 def _of_parliament(
     turns: pd.DataFrame, spells: list[list[Spell]], aliases: Mapping[str, str], doubts: Doubts
 ) -> pd.DataFrame:
-    numbers: dict[tuple[Any, ...], int] = {}
-    rows = zip(*(turns[name].tolist() for name in GIVEN), strict=True)
-    codes = [numbers.setdefault(row, len(numbers)) for row in rows]
-    counts = Counter(codes)
-    appearances = [Appearance(*row) for row in numbers]
-    for number, each in enumerate(appearances):
-        each.turns = counts[number]
+    codes = np.zeros(len(turns), np.int64)
+    for name in GIVEN:
+        own, distinct = pd.factorize(turns[name])
+        codes = pd.factorize(codes * (len(distinct) + 1) + own)[0] if len(distinct) else codes
+    _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+    appearances = list(map(Appearance, *(turns[name].to_numpy()[firsts].tolist() for name in GIVEN), counts.tolist()))
 
     parties = [*aliases, *aliases.values(), *(spell.party for each in spells for spell in each if spell.party)]
     read_labels(appearances, parties, doubts)
@@ -62,9 +60,10 @@ def _of_parliament(
     assign_parties(appearances, rosters, aliases, doubts)
     assign_attributes(appearances, rosters)
 
-    who = pd.DataFrame(list(map(attrgetter(*WHO), appearances)), columns=WHO, dtype=object)
-    who["born"] = pd.array(list(map(year_of, who["born"])), "Int64")
-    who["minister"] = pd.array(list(map(flag_of, who["minister"])), "boolean")
+    who = pd.DataFrame({name: np.array(list(map(attrgetter(name), appearances)), object) for name in WHO}, dtype=object)
+    for name, read, kind in (("born", year_of, "Int64"), ("minister", flag_of, "boolean")):
+        own, distinct = pd.factorize(who[name])
+        who[name] = pd.array(list(map(read, distinct)), kind).take(own, allow_fill=True)
     if any(signers := [each.signers for each in appearances]):
         who["co_signers"] = signers
     columns = {f"roster_{name}": values for name, values in roster_columns(appearances, rosters, doubts).items()}

@@ -6,6 +6,8 @@ import itertools
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from operator import attrgetter
+from typing import Any
 
 from hemicycle.sources.identity.appearances import Appearance
 from hemicycle.sources.labels.names import Words, party_key, plain_words
@@ -29,19 +31,6 @@ class Use:
     spelt: str = ""
     traits: set[tuple[str, object]] = field(default_factory=set)  # its sexes and years of birth
 
-    def add(self, appearance: Appearance) -> None:
-        """Counts those turns in."""
-        self.turns += appearance.turns
-        self.spelt = max(self.spelt, appearance.speaker or "")
-        self.is_guest &= appearance.role == Role.GUEST
-        if appearance.date:
-            self.days.add(appearance.date)
-        if appearance.sex or appearance.born:
-            given = {"sex": sex_key(appearance.sex or ""), "born": year_of(appearance.born)}
-            self.traits.update(trait for trait in given.items() if trait[1] in ("F", "M") or isinstance(trait[1], int))
-        if appearance.party:
-            self.parties.add(party_key(appearance.party))
-
     def days_from(self, other: "Use") -> int:
         """Between the two spans; 0 if they overlap, or if either has no dates."""
         if not self.days or not other.days:
@@ -53,6 +42,24 @@ class Use:
         both = {kind for kind, _ in self.traits} & {kind for kind, _ in other.traits}
         shares_party = not self.parties or not other.parties or bool(self.parties & other.parties)
         return shares_party and both == {kind for kind, _ in self.traits & other.traits}
+
+
+def uses_of(appearances: Iterable[Appearance], by: str) -> dict[Any, Use]:
+    """By the values that they have in a field."""
+    groups = defaultdict(list)
+    for each in filter(key := attrgetter(by), appearances):
+        groups[key(each)].append(each)
+    return {value: _use(own) for value, own in groups.items()}
+
+
+def _use(appearances: list[Appearance]) -> Use:
+    days, parties, roles, spellings, sexes, births = (
+        set(map(attrgetter(name), appearances)) - {None} for name in ("date", "party", "role", "speaker", "sex", "born")
+    )
+    traits: set[tuple[str, object]] = {("sex", key) for key in map(sex_key, sexes) if key in ("F", "M")}
+    traits |= {("born", year) for year in map(year_of, births) if year}
+    turns = sum(map(attrgetter("turns"), appearances))
+    return Use(days, set(map(party_key, parties)), turns, roles == {Role.GUEST}, max(spellings, default=""), traits)
 
 
 def take_turns(first: set[dt.date], second: set[dt.date]) -> bool:

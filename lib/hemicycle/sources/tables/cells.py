@@ -127,11 +127,11 @@ class CellReader:
             yield _batch({name: columns[place] for name, place in places.items()}, numbers)
 
     def _records(self, records: list[dict[str, Any]]) -> Batches:
-        header = list(dict.fromkeys(key for record in records for key in record))
-        places = self._places(header)
+        header = list(dict.fromkeys(itertools.chain.from_iterable(records)))
+        keys = {name: header[place] for name, place in self._places(header).items()}
         for start in range(0, len(records), BATCH_ROWS):
             part = records[start : start + BATCH_ROWS]
-            columns = {name: [record.get(header[place]) for record in part] for name, place in places.items()}
+            columns = {name: list(map(dict.get, part, itertools.repeat(key))) for name, key in keys.items()}
             yield _batch(columns, range(start + 1, start + 1 + len(part)))
 
     def _frame(self, frame: Any) -> Batches:
@@ -190,7 +190,8 @@ def _as_text(values: pa.Array | Sequence[Any]) -> pa.Array:
     if isinstance(values, pa.Array) and (pa.types.is_floating(values.type) or pa.types.is_nested(values.type)):
         values = values.to_pylist()  # floats are how pandas stores ids with gaps
     if not isinstance(values, pa.Array):
-        values = pa.array([each if type(each) is str else _cell(each) for each in values], pa.large_string())
+        is_plain = set(map(type, values)) <= {str, type(None)}
+        values = pa.array(values if is_plain else list(map(_cell, values)), pa.large_string())
     text = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
     empty = pc.equal(pc.binary_length(text), 0)
     return pc.if_else(empty, None, text) if pc.any(empty).as_py() else text

@@ -1,5 +1,6 @@
 """JSON and YAML as rows. What is nested in a record becomes columns of its own."""
 
+import itertools
 import json
 import re
 from collections.abc import Iterator
@@ -47,7 +48,7 @@ def _rows(values: list[Any], layout: Layout) -> list[Row]:
     records = _records(values[0], layout) if len(values) == 1 else values
     if not all(isinstance(record, dict) for record in records):
         raise NoHeaderError("it is not a list of records")
-    if not any(type(value) in (dict, list) for record in records for value in record.values()):
+    if {dict, list}.isdisjoint(map(type, itertools.chain.from_iterable(map(dict.values, records)))):
         return records
     return [row for record in records for row in _flat_rows(record, "", layout)]
 

@@ -54,12 +54,10 @@ def with_speakers(turns: pa.Table) -> pa.Table:
 
 def is_speech_id(turns: pa.Table, column: str) -> bool:
     """A sitting's id has several speakers, and a member's comes back after others have spoken."""
-    turns = turns.filter(pc.is_valid(turns[column]))
-    if len(turns) < 2:
+    turns = _having(turns, column)
+    if len(pc.unique(turns[column])) == len(turns):
         return True
     ids = _codes(turns, ["date", column])
-    if ids.max() + 1 == len(turns):
-        return True
     firsts = np.unique(_codes(turns, ["date", column, "text"]), return_index=True)[1]  # less rows that are given twice
     turns, ids = turns.take(np.sort(firsts)), ids[np.sort(firsts)]
     speakers = np.bincount(ids[np.unique(_codes(turns, [*_WHO, column]), return_index=True)[1]])
@@ -78,9 +76,9 @@ def find_parts(turns: pa.Table, wanted: bool | None, has_own_id: bool) -> Parts 
     numbers = _named_numbers(turns)
     counters = _named(turns, _SPEECH_NUMBER)
     for unit in ["speech_id", *counters]:
-        rows = turns.filter(pc.is_valid(turns[unit]))
+        rows = _having(turns, unit)
         key = [*_WHO, unit]
-        has_repeats = len(rows) and _codes(rows, key).max() + 1 < len(rows)
+        has_repeats = len(pc.unique(rows[unit])) < len(rows) and _codes(rows, key).max() + 1 < len(rows)
         if has_repeats and _codes(rows, key).max() < _codes(rows, [*key, "text"]).max() and is_speech_id(rows, unit):
             return Parts(unit, numbers)
     speakers = _codes(turns, [*_WHO, "debate"])
@@ -134,6 +132,10 @@ def _named(turns: pa.Table, pattern: re.Pattern[str]) -> list[str]:
 def _named_numbers(turns: pa.Table) -> tuple[str, ...]:
     found = [name for name in _named(turns, _PART_NUMBER) if not np.isnan(_numbers(turns[name])).all()]
     return tuple(sorted(found, key=lambda name: name[1:].casefold().startswith(("sen", "satz"))))
+
+
+def _having(turns: pa.Table, column: str) -> pa.Table:
+    return turns.filter(pc.is_valid(turns[column])) if turns[column].null_count else turns
 
 
 def _has_speakers(turns: pa.Table) -> bool:
