@@ -6,7 +6,9 @@ import hemicycle
 import pandas as pd
 import pytest
 from hemicycle import HemicycleError, figures
+from hemicycle.analysis.regression import regress
 from hemicycle.cli.status import status_lines
+from hemicycle.study.exports import export_table
 from small import TINY
 
 WORDS = "The harbour wall needs repair before the winter storms."
@@ -188,6 +190,21 @@ def test_members_attributes_reach_the_tallies_and_the_panel_and_a_speechs_own_do
     assert panel.groupby(["house", "region"])["words"].sum().tolist() == pytest.approx(expected.tolist())
     assert ("page" in speeches, "page" in panel) == (True, False)
     assert set(panel.query("speaker == 'Member 1'")["minister"]) == {False}
+
+
+@pytest.mark.parametrize("table", ["speeches", "panel", "members"])
+def test_attributes_survive_every_export(two_houses, table, tmp_path):
+    for suffix, read in [("csv", pd.read_csv), ("dta", pd.read_stata), ("parquet", pd.read_parquet)]:
+        export_table(two_houses, table, None, tmp_path / f"a.{suffix}", {})
+        back = read(tmp_path / f"a.{suffix}")
+        assert back["house"].tolist() == two_houses.table(table)["house"].tolist()
+        assert table != "speeches" or back["minister"].sum() == two_houses.table(table)["minister"].sum() > 0
+
+
+def test_a_flag_and_a_house_can_be_regressed_on(two_houses):
+    cells = two_houses.table("panel").query("topic_id == 'L01'")
+    found = regress(cells.assign(minister=(cells["region"] == "N").astype("boolean")), ["house", "minister"])
+    assert [(row["variable"], row["level"]) for row in found[1:]] == [("house", "Lords"), ("minister", "True")]
 
 
 def test_each_house_has_its_own_network(two_houses):

@@ -147,6 +147,12 @@ def test_ids_of_seats_lead_to_one_person_by_the_roster_or_else_by_name():
     assert resolved({"a": at_once})[0]["speaker_id"].nunique() == 2
 
 
+def test_a_table_that_numbers_seats_gives_each_member_once_but_two_ids_alone_are_two_members():
+    turns = [said("Ann Lee", day, speaker_id=f"m{number}") for number, day in enumerate((JAN, FEB, MAR))]
+    assert ids(*turns, said("Bo Tarn", MAR, speaker_id="m9")) == ["m0"] * 3 + ["m9"]
+    assert ids(*turns[:2]) == ["m0", "m1"]
+
+
 def test_an_office_alone_is_its_last_named_holder():
     labels = ["The Prime Minister", "The Prime Minister (Ms Ann Lee)", "PRIME MINISTER"]
     assert ids(*map(said, labels, (JAN, FEB, MAR))) == [None, "ann-lee", "ann-lee"]

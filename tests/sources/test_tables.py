@@ -97,7 +97,7 @@ def test_a_row_of_data_that_reads_like_a_header_is_none():
     ],
 )
 def test_a_speakers_columns_are_known_under_any_usual_prefix(header):
-    found = turns(f"{header}\n7,Ann,Lee,A,,a\n-1,,Tarn,,andre vice talman,b\n", "a.csv")
+    found = turns(f"{header}\n7,Ann,Lee,A,,a\n-1,,Tarn,,andra kammarens talman,b\n", "a.csv")
     assert [[turn[name] for name in ("speaker_id", "speaker", "party", "role")] for turn in found] == [
         ["7", "Ann Lee", "A", "member"],
         [None, "Tarn", None, "chair"],

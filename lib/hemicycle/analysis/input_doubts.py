@@ -23,6 +23,7 @@ PROBLEMS = {
     "split_member": "Members who may count twice",
     "namesakes": "Names that two members may share",
     "shared_id": "Ids that several speakers share",
+    "serial_ids": "Members with one id after another",
     "not_a_name": "Labels that seem to be no names",
     "joint": "Joint statements",
     "near_name": "Names taken for a fuller one",

@@ -12,6 +12,7 @@ Element: TypeAlias = etree._Element
 XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 
+_BLOCKS = [f"{{*}}{tag}" for tag in ("p", "li", "dt", "dd", "td", "th", "caption")]
 _SETTINGS = {"no_network": True, "remove_comments": True, "remove_pis": True}
 _XML = etree.XMLParser(resolve_entities=False, load_dtd=False, collect_ids=False, **_SETTINGS)
 _HTML = etree.HTMLParser(collect_ids=False, **_SETTINGS)
@@ -80,6 +81,17 @@ def remove(root: Element, *tags: object) -> None:
     for element in root.iter(*tags):
         element.tail = " " + (element.tail or "")
     etree.strip_elements(root, *tags, with_tail=False)
+
+
+def paragraphs_of(speech: Element) -> list[Element]:
+    """Its paragraphs, and the items of its lists and tables. One that lies within another is a part of that."""
+    blocks = list(speech.iter(*_BLOCKS))
+    if not any(map(len, blocks)):
+        return blocks
+    inner = {each for block in blocks if len(block) for each in block.iterdescendants(*_BLOCKS)}
+    for each in inner:
+        each.text, each.tail = " " + (each.text or ""), " " + (each.tail or "")
+    return [each for each in blocks if each not in inner]
 
 
 def raw_text(element: Element) -> str:

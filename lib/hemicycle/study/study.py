@@ -19,7 +19,7 @@ from hemicycle.study.results import IngestResult, ModelResult, NetworksResult, T
 from hemicycle.study.selection import find_topic, select_speeches
 from hemicycle.study.store.files import Output, Store
 from hemicycle.study.store.manifest import Codebook, Manifest, latest_manifest, manifest_path
-from hemicycle.study.store.schemas import SCHEMAS, own_names
+from hemicycle.study.store.schemas import ATTRIBUTES, SCHEMAS, own_names
 from hemicycle.study.store.texts import read_texts
 
 if TYPE_CHECKING:
@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from hemicycle.settings import Settings
 
 R = TypeVar("R")
+_WITH_GAPS = {"born": "Int64", "minister": "boolean"}
 _TEXTS_AT_ONCE = 20_000
 
 
@@ -382,9 +383,11 @@ class Study:
 
 
 def as_frame(table: pa.Table) -> pd.DataFrame:
-    """With dates as timestamps, and lists as Python's."""
+    """With dates as timestamps, lists as Python's, and `born` and `minister` in types that allow gaps."""
     frame = table.to_pandas(date_as_object=False)
     for field in table.schema:
         if pa.types.is_list(field.type):
             frame[field.name] = table[field.name].to_pylist()
+        elif field in ATTRIBUTES and field.name in _WITH_GAPS:
+            frame[field.name] = frame[field.name].astype(_WITH_GAPS[field.name])
     return frame

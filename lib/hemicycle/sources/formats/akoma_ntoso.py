@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.labels.parser import is_chair
-from hemicycle.sources.markup import XML_LANG, Element, parse_xml, remove, text_of
+from hemicycle.sources.markup import XML_LANG, Element, paragraphs_of, parse_xml, remove, text_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 
@@ -53,7 +53,7 @@ def read(data: bytes, name: str) -> Record:
         own_id = speech.get("eId") or speech.get("id")
         turns.append(
             Turn(
-                "\n".join(filter(None, map(text_of, speech.iter("{*}p")))),
+                "\n".join(filter(None, map(text_of, paragraphs_of(speech)))),
                 speech_id=own_id and f"{sitting}#{own_id}",
                 date=date,
                 speaker_id=person or None,

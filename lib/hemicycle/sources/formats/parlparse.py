@@ -4,7 +4,7 @@ import re
 
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.labels.parser import is_chair
-from hemicycle.sources.markup import Element, parse_xml, text_of
+from hemicycle.sources.markup import paragraphs_of, parse_xml, text_of
 from hemicycle.sources.tables.dates import iso_date
 from hemicycle.sources.turns import Record, Role, Turn
 
@@ -13,7 +13,6 @@ VERSION = 2
 _ID = re.compile(r"uk\.org\.publicwhip/(.*?)(\d{4}-\d\d-\d\d)([a-z]*)")
 _HOUSES = {"debate/": "commons", "westminhall/": "commons", "lords/": "lords"}
 _PARLIAMENTS = {"spor/": "Scotland", "ni/": "Northern Ireland", "senedd/": "Wales"}
-_BLOCKS = ("p", "li", "dt", "dd", "td", "th", "caption")
 
 
 def recognises(head: str) -> bool:
@@ -43,10 +42,12 @@ def read(data: bytes, name: str) -> Record:
                 person, seat = person or seat, None
             chair = is_chair(speaker or "") or is_chair(office)
             role = Role.CHAIR if chair else Role.MEMBER if person or seat else Role.GUEST
+            # Italics are the reporter's own: "Question put and agreed to."
+            spoken = [text_of(each) for each in paragraphs_of(element) if "italic" not in each.get("class", "")]
             kind = element.get("type", "")
             turns.append(
                 Turn(
-                    "\n".join(filter(None, map(text_of, _spoken(element)))),
+                    "\n".join(filter(None, spoken)),
                     speech_id=element.get("id"),
                     date=iso_date(identifier[2]),
                     speaker_id=person,
@@ -68,16 +69,6 @@ def read(data: bytes, name: str) -> Record:
 
 def _known(identifier: str | None) -> str | None:
     return None if identifier == "unknown" else identifier
-
-
-def _spoken(speech: Element) -> list[Element]:
-    """Paragraphs, and the items of lists and tables. What is in italics is the reporter's own."""
-    blocks = list(speech.iter(*_BLOCKS))
-    if any(each.tag != "p" for each in blocks):
-        for each in blocks:
-            each.tail, each.text = " " + (each.tail or ""), " " + (each.text or "")
-        blocks = [each for each in blocks if next(each.iterancestors(*_BLOCKS), None) is None]
-    return [each for each in blocks if "italic" not in each.get("class", "")]
 
 
 def _mark_interruptions(turns: list[Turn]) -> None:

@@ -8,7 +8,7 @@ from operator import attrgetter
 from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.namesakes import report_splits, split_namesakes
 from hemicycle.sources.identity.rosters import Roster, covers, is_dated
-from hemicycle.sources.identity.source_ids import check_ids, persons_for_seats
+from hemicycle.sources.identity.source_ids import check_ids, join_serial_ids, persons_for_seats
 from hemicycle.sources.identity.spellings import Use, fuller_names, uses_of, usual_name
 from hemicycle.sources.labels.names import Words, party_key
 from hemicycle.sources.labels.parser import name_words, parse_label
@@ -21,6 +21,7 @@ def identify(appearances: list[Appearance], rosters: list[list[Spell]], doubts: 
     """Sets each appearance's `speaker_id` and `speaker`, and returns the rosters under those ids."""
     spells = [spell for roster in rosters for spell in roster if spell.speaker_id or spell.speaker]
     check_ids(appearances, doubts)
+    join_serial_ids(appearances, spells, doubts)
     persons_for_seats(appearances, spells)
     members = _Members(appearances, spells, doubts)
     by_member = [members.by_member(roster) for roster in rosters]

@@ -1,14 +1,17 @@
 """A source's ids for speakers count only as far as each stands for one person."""
 
+import datetime as dt
 import itertools
 from collections import Counter, defaultdict
+from operator import attrgetter
 
 from hemicycle.sources.identity.appearances import Appearance, Doubts
 from hemicycle.sources.identity.rosters import facts_of
-from hemicycle.sources.identity.spellings import take_turns
+from hemicycle.sources.identity.spellings import take_turns, uses_of
 from hemicycle.sources.labels.names import Words
 from hemicycle.sources.turns import Spell
 
+_MANY = 0.3  # of the names
 _OWNS = 0.9  # of an id's turns, for one person to own it and the other names to be slips
 
 
@@ -34,6 +37,27 @@ def check_ids(appearances: list[Appearance], doubts: Doubts) -> None:
             each.speaker_id = None
         elif each.name in others and each.name in taken:
             each.speaker_id = None
+
+
+def join_serial_ids(appearances: list[Appearance], spells: list[Spell], doubts: Doubts) -> None:
+    """A table that gives many members a new id from time to time numbers their seats. Each keeps their first."""
+    listed = {spell.speaker_id for spell in spells}
+    named = [each for each in appearances if each.speaker_id and each.format == "table" and len(each.name) > 1]
+    ids: dict[Words, set[str]] = defaultdict(set)
+    for name, speaker_id in set(map(attrgetter("name", "speaker_id"), named)):
+        ids[name].add(speaker_id)
+    several = {name: own for name, own in ids.items() if len(own) > 1 and not own & listed}
+    uses = uses_of((each for each in named if each.name in several), "speaker_id")
+    firsts = {}
+    for name, own in several.items():
+        serial = sorted(own, key=lambda each: (min(uses[each].days, default=dt.date.min), each))
+        pairs = [(uses[one], uses[other]) for one, other in itertools.pairwise(serial)]
+        if all(one.days_from(other) and one.may_be(other) for one, other in pairs):
+            firsts[name] = serial[0]
+    if len(firsts) >= _MANY * len(ids) and sum(len(several[name]) for name in firsts) > 2:
+        for each in (each for each in named if each.name in firsts):
+            each.speaker_id = firsts[each.name]
+            doubts["serial_ids", each.speaker or "", f"counted as one, under {each.speaker_id}"] += each.turns
 
 
 def persons_for_seats(appearances: list[Appearance], spells: list[Spell]) -> None:

@@ -55,6 +55,8 @@ AFTER_CHAIRS = """
     sveriges riksdags riksdagens folketingets stortingets alþingis eduskunnan riigikogu saeimas seimo
     državnega zbora sabora vekili βουλής της верховної ради україни народното събрание на
 """
+# Only a parliament has these, so any role that ends in one is its chair.
+OWN_CHAIRS = "talman talmannen puhemies varapuhemies marszałek wicemarszałek comhairle llywydd"
 MINISTERS = """
     minister ministers ministerin ministre ministro ministra ministeri ministr ministru ministrul ministrs ministras
     ministar ministrica miniszter miniszterelnök prime premier premierminister primer taoiseach tánaiste
@@ -83,10 +85,11 @@ WEAK_JOINERS = "y e i a en in und"
 
 NOBODY = """
     unknown unmatched unidentified unattributed anonymous nobody none null nil nan na n_a not_found missing
-    unbekannt okänd ukjent ukendt inconnu onbekend desconocido
+    n_n tbd unbekannt unbekannter okänd ukjent ukendt inconnu onbekend desconocido
     member members deputies senators voice voices lords noble_lord noble_lords interjection interruption interruptions
     zuruf zurufe voix stemmen député députés aelodau
 """
+AFTER_NOBODY = "speaker person name male female redner talare orateur"
 BEFORE_NOBODY = "some several many all other various an a un une des plusieurs government opposition"
 PARTY_WORDS = """
     party partei parti partido partito partij fraktion labour labor lab conservative conservatives con liberal liberals

@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from hemicycle.sources.labels.names import is_missing, plain_words
 from hemicycle.sources.labels.parser import parse_label
+from hemicycle.sources.labels.vocabulary import OWN_CHAIRS
 from hemicycle.sources.turns import Role
 
 _WHOSE = "speaker member mp mep person politician rep representative deputy legislator orator".split()
@@ -68,6 +69,7 @@ _GUESTS = """
     invité invitado invitada convidado convidat ospite invitat gonbidatua konuk гост гость гість προσκεκλημένος
 """
 _ROLES = {role.value: role for role in Role} | {plain_words(word)[0]: Role.GUEST for word in _GUESTS.split()}
+_OWN_CHAIRS = set(plain_words(OWN_CHAIRS))
 _SIDES = {
     "government": "government gov govt coalition cabinet majority ruling regierung koalition regering gouvernement",
     "opposition": "opposition opp oppositie oposicion opposizione opozicija",
@@ -88,7 +90,9 @@ def flag_of(cell: str | None) -> bool | None:
 
 def role_of(cell: str) -> Role | None:
     """The role that a cell names, in any supported language. A minister's is left open."""
-    return _ROLES.get("".join(plain_words(cell))) or (Role.CHAIR if parse_label(cell).is_chair else None)
+    words = plain_words(cell)
+    presides = parse_label(cell).is_chair or _OWN_CHAIRS.intersection(words[-1:])
+    return _ROLES.get("".join(words)) or (Role.CHAIR if presides else None)
 
 
 @lru_cache(maxsize=2**12)
