@@ -86,7 +86,7 @@ def test_new_zealands_pages_agree_with_its_table(shared, tmp_path):
     parties = [dict(zip(each["speaker"].str.lower(), each["party"], strict=True)) for each in (ours, theirs)]
     inferred = study.table("problems").query("kind == 'inferred_party'")["subject"].str.lower()
     assert {parties[0][name] for name in inferred} == {parties[1][name] for name in inferred} == {"National"}
-    assert (len(inferred), parties[0]["phil goff"], ours["party"].count()) == (20, "Labour", len(ours))
+    assert (len(inferred), parties[0]["phil goff"], ours["party"].count()) == (19, "Labour", len(ours))
     assert len(ours) == pytest.approx(len(theirs), rel=0.02)
     words = [
         each.groupby("party")["n_words"].sum()[["Labour", "National", "Green"]].tolist() for each in (ours, theirs)

@@ -78,8 +78,6 @@ def test_what_only_looks_like_a_title_stays(name):
 @pytest.mark.parametrize(
     "label", ["NA", "-1", "Unknown", "Unidentified speaker", "An hon. Member", "Some Hon Members", "Mr", "(?)"]
 )
-    "label", ["NA", "-1", "Unknown", "Unidentified speaker", "An hon. Member", "Some Hon Members", "Mr", "(?)"]
-)
 def test_placeholders_are_nobody(label):
     assert parse_label(label).name is None
 

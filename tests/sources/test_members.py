@@ -69,7 +69,7 @@ def test_a_joint_statement_counts_for_its_party_and_gives_no_member_its_name():
     assert speeches[["party", "co_signers"]][6:8].to_numpy().tolist() == [["B", "Wex and Roe"], ["A", "Lee, Tarn"]]
 
 
-@pytest.mark.parametrize("short", ["Mr Lee", "A. Lee", "Lee Ann", "Ann Marie Lee"])
+@pytest.mark.parametrize("short", ["Mr Lee", "A. Lee", "Lee Ann", "AnnLee", "Ann Marie Lee"])
 def test_another_form_of_a_name_is_the_one_member_that_it_fits(short):
     assert ids(said("Ann Lee"), said("Ann Lee"), said("Bo Tarn"), said(short)) == ["ann-lee"] * 2 + [
         "bo-tarn",

@@ -76,7 +76,7 @@ def fuller_names(
     """For each of `open_names` that fits just one person, their usual name. `listed` are the rosters' names."""
     uses, having = listed | spoken, defaultdict(list)
     for name in sorted(uses):
-        for word in set(name):
+        for word in {*name, "".join(name)}:
             having[word].append(name)
 
     def rank(name: Words) -> tuple[object, ...]:
@@ -86,7 +86,7 @@ def fuller_names(
     for name in sorted(open_names, key=rank, reverse=True):
         fitting = [
             same.get(other, other)
-            for other in having[name[-1]]
+            for other in {*having[name[-1]], *having["".join(name)]}
             if other != name
             and (
                 (rank(other) > rank(name) and _is_short_form(name, other, uses))
@@ -139,6 +139,8 @@ def usual_name(spellings: Counter[str]) -> str:
 def _is_short_form(short: Words, full: Words, uses: dict[Words, Use]) -> bool:
     """`Lee`, `A Lee`, `Lee Ann` and `Ann Lee` for `Ann Lee Wei`, in the same years and party."""
     one, other = uses[short], uses[full]
+    if "".join(short) == "".join(full):  # a space was lost
+        return True
     turned = (_left_over(short[place:] + short[:place], full) for place in range(len(short)))
     if (left := next((each for each in turned if each is not None), None)) is None or len(left) > 3:
         return False
