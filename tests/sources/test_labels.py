@@ -21,6 +21,7 @@ from hypothesis import strategies as st
         "Staatssecretaris Ann Lee",
         "Mevrouw Ann Lee [PvdA]",
         "Ann Lee, SPD",
+        "THE PRIME MINISTER (ANN LEE)",
         "Anf. 14 Ann Lee (M) replik:",
         "O Sr. Primeiro-Ministro (Ann Lee)",
         "La señora MINISTRA DE HACIENDA (Ann Lee)",

@@ -234,7 +234,7 @@ def _holder(brackets: list[str], least: int) -> str | None:
     """The name in the first bracket that has a title, or else `least` words that are no office or party."""
     for each in brackets:
         plain = _plain(each)
-        is_name = len(each.split()) >= least and not looks_like_party(each)
+        is_name = len(each.split()) >= least and not _PARTY_WORD.search(plain)
         if not _HAS_OFFICE.search(plain) and not _OF.match(plain) and (_has_title(each) or is_name):
             return parse_label(each).name
     return None
