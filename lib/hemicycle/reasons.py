@@ -7,7 +7,7 @@ REASONS = {
     "guest": "not by a member (speeches.guests)",
     "written": "a written statement (speeches.written)",
     "empty": "it has no text",
-    "no_date": "it has no date that can be right (columns.date, input.date_format, windows.length)",
+    "no_date": "its date is missing or seems wrong (columns.date, input.date_format, windows.length)",
     "no_term": "it lies in no term (--terms, windows.length)",
     "no_folder": "it is not a text file in a folder (windows.length)",
     "too_short": "it has too few words (text.min_words)",

@@ -105,6 +105,8 @@ def test_singapores_tables_give_the_members_of_its_attendance_lists_once_and_no_
     members = speeches.query("role == 'member'").dropna(subset="speaker_id").groupby("speaker_id")["speaker"].first()
     listed = pd.concat(map(pd.read_csv, folder.glob("*attendance.csv")))["MP_Name"].dropna().str.partition(" (")[0]
     matches = members.map(lambda name: set(listed[listed.str.endswith(f" {name}")]))
+    rows = pd.concat(map(pd.read_csv, folder.glob("*speeches.csv")))
+    assert len(speeches) == pytest.approx((rows["Seq"] == 1).sum(), rel=0.02)
     assert len(members) > 80
     assert matches.map(bool).all()
     assert len(set().union(*matches)) == matches.map(len).sum()

@@ -75,6 +75,13 @@ def test_two_tables_that_overlap_lose_nothing_and_double_nothing(first_id):
     assert used(files) == {"a": 4, "b": 9}
 
 
+@pytest.mark.parametrize("second", ["b", "later"])
+@pytest.mark.parametrize("numbers", [[0, 2, 3, 5, 6, 7], [3, 10, 11, 12, 13, 14, 15, 16]])
+def test_two_extracts_of_a_day_give_their_union(second, numbers):
+    first, other = ([said(each.speaker, text=each.text * 2) for each in sitting(own)] for own in (range(6), numbers))
+    assert sum(used({"a": first, second: other}).values()) == len({*range(6), *numbers})
+
+
 def test_one_speech_is_corrected_by_its_id():
     correction = [said("Member 1", text="Better words.", speech_id="2")]
     assert used({"a": sitting(range(5)), "later": correction}) == {"a": 4, "later": 1}

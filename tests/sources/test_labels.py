@@ -63,6 +63,7 @@ def test_the_chair_is_known_in_every_language(label):
         "Presidente de la Comisión",
         "Ministerpräsident Lee",
         "Speaker 2",
+        "Chairman, Finance Committee",
         "Jan Marszałek",
         "Ann Lee (Chairperson of the Finance Committee)",
     ],

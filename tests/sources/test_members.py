@@ -86,12 +86,34 @@ def test_another_form_of_a_name_is_the_one_member_that_it_fits(short):
         [said("Lee", sex="F"), said("Bo Lee", sex="male")],
         [said("Van Lee"), said("Van Tarn-van Lee")],
         [said("Bo Lee"), said("Bo Lee, Jr.")],
+        [said("Sudan"), said("South Sudan"), said("Trinidad and Tobago"), said("SEN")],
+        [said("Bo W. Lee"), said("Bo H. W. Lee"), said("Cy Di Wex"), said("Wex Cy Di Roe")],
         [said(("Bo Lee", "Bo T C Lee")[number % 2], day) for number, day in enumerate(DAYS)],
     ],
-    ids=["two fit", "another party", "other years", "another sex", "a double name", "a son", "told apart by initials"],
+    ids=[
+        "two fit",
+        "another party",
+        "other years",
+        "another sex",
+        "a double name",
+        "a son",
+        "countries",
+        "reordered",
+        "told apart by initials",
+    ],
 )
 def test_names_that_may_be_two_people_stay_apart(turns):
-    assert len(set(ids(*turns))) == len({turn.speaker for turn in turns})
+    assert len(set(ids(*turns)) - {None}) == len({turn.speaker for turn in turns})
+
+
+def test_a_roster_can_hold_two_forms_apart_or_join_two_spellings():
+    assert (
+        ids(said("Lee"), said("Ann Lee"), roster=[Spell(None, name, None) for name in ("Lee", "Ann Lee")])[0] == "lee"
+    )
+    assert (
+        ids(said("Ann Lee"), said("Ann Li"), roster=[Spell("7", name, None) for name in ("Ann Lee", "Ann Li")])
+        == ["7"] * 2
+    )
 
 
 def test_a_misspelt_name_and_one_name_under_two_ids_are_reported():

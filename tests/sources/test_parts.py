@@ -3,7 +3,7 @@ import pytest
 from hemicycle.sources.tables import cells
 from hypothesis import given
 from hypothesis import strategies as st
-from small import turns
+from small import reading, turns
 
 
 def parts_of(lengths):
@@ -37,13 +37,29 @@ def test_parts_are_joined_by_an_id_alone_or_by_a_count_that_starts_again(lengths
     assert texts(rows.drop(columns="number").rename(columns={"part": "Seq"})) == expected
 
 
-def test_parts_that_nothing_numbers_are_joined_if_most_rows_go_on_but_not_if_sorted_by_speaker():
+def test_parts_that_nothing_numbers_are_joined_only_in_a_whole_record_and_either_way_with_a_doubt():
     rows, expected = parts_of([3] * 12)
-    bare = rows[["date", "speaker", "text"]]
-    assert texts(bare) == expected
-    assert len(texts(bare.sort_values("speaker", kind="stable"))) == len(texts(bare, join_rows=False)) == 36
-    assert len(texts(bare.assign(speech_id=range(36)))) == 36
-    assert texts(bare[:6], join_rows=True) == expected[:2]
+    extract = rows[["date", "speaker", "text"]]
+    whole = extract.replace("Member 2", "Mr Speaker")
+    assert texts(whole) == texts(extract, join_rows=True) == expected
+    assert (
+        len(texts(extract)) == len(texts(whole, join_rows=False)) == len(texts(whole.assign(speech_id=range(36)))) == 36
+    )
+    assert len(texts(whole.sort_values("speaker", kind="stable"))) == 36
+    for table, doubt in [
+        (whole, "36 rows were taken for the paragraphs of 12"),
+        (extract, "each was taken for a speech"),
+    ]:
+        found = reading(table.to_csv(index=False), "a.csv")
+        assert list(found.batches) and doubt in found.table.doubt
+
+
+@pytest.mark.parametrize(
+    "differ", [{"debate": list("ABCABC")}, {"date": ["2021-03-04", "2021-03-04", "2021-03-05"] * 2}]
+)
+def test_a_members_number_or_count_of_turns_joins_nothing_in_a_table_sorted_by_speaker(differ):
+    rows = parts_of([1] * 6)[0].sort_values("speaker")[["date", "text"]].assign(speaker=list("AAABBB"), **differ)
+    assert len(texts(rows.assign(id=[7, 7, 7, 8, 8, 8]))) == len(texts(rows.assign(turn=[1, 2, 3] * 2))) == 6
 
 
 @pytest.mark.parametrize("kept", [{"number": "rede_id"}, {"part": "paragraph"}])

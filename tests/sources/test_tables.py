@@ -37,7 +37,7 @@ def as_bytes(write):
         ("a.csv", FRAME.to_csv(index=False, sep=";").encode("cp1252")),
         ("a.txt", FRAME.to_csv(index=False, sep="\t").encode("utf-16")),
         ("a.csv", FRAME.to_csv(sep="|")),
-        ("a.csv", "Speeches of 2021, by date\n\n" + CLEAN + ",,,\n\n"),
+        ("a.csv", "Speeches of 2021, by date\n\n" + CLEAN + ",,,\n\nTotal,,3,\n"),
         ("a.csv", CLEAN.replace("date,speaker,party,text", " DATE ,Speaker Name,Party,Speech")),
         ("a.jsonl", FRAME.to_json(orient="records", lines=True)),
         ("a.json", FRAME.to_json(orient="records")),

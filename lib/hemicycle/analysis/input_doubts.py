@@ -16,7 +16,7 @@ PROBLEMS = {
     "corrupt": "Files that could not be read",
     "skipped": "Files that hold no speeches",
     "guess": "Files that could be read in two ways",
-    "bad_date": "Dates that cannot be right, whose turns are left out",
+    "bad_date": "Dates that seem wrong, whose turns are left out",
     "outlying_date": "Outlying dates",
     "duplicate": "Files with turns that a later copy replaces",
     "unresolved": "Speakers who could not be resolved",
@@ -26,7 +26,7 @@ PROBLEMS = {
     "serial_ids": "Members with one id after another",
     "not_a_name": "Labels that seem to be no names",
     "joint": "Joint statements",
-    "near_name": "Names taken for a fuller one",
+    "near_name": "Names taken for another form of one name",
     "no_party": "Members without a party",
     "inferred_party": "Members whose party comes from the votes",
     "party_conflict": "Conflicts of party",
@@ -35,7 +35,7 @@ PROBLEMS = {
 }
 _TOLD_OTHERWISE = {"skipped", "duplicate", "no_party"}
 # These matter only where they touch more than `_FEW` of the turns.
-_IF_MANY = {"joint", "near_name", "not_a_name", "party_conflict", "unresolved"}
+_IF_MANY = {"joint", "not_a_name", "party_conflict", "unresolved"}
 _FEW = 0.01
 _CHOSEN = {"duplicate", "out_of_range", "chair", "guest", "written", "empty"}  # reasons that lose no member's speech
 _MANY_WORDS, _MANY_TURNS = 0.1, 1 / 3

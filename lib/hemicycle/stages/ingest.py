@@ -181,7 +181,7 @@ def _accounts(reads: list[ReadFile]) -> list[str]:
         if read.format:
             names[read.format, read.account].append(read.name)
     skipped = sorted(read.name for read in reads if read.problem and read.problem[0] == "skipped")
-    return [f"{first_of(skipped, 3)}: skipped, as holding no speeches"] * bool(skipped) + [
+    return [f"{first_of(skipped, 3)}: skipped, as holding no speeches (a roster needs --roster)"] * bool(skipped) + [
         f"{first_of(sorted(own))}, as {kind}{account and ': '}{account}"
         for (kind, account), own in sorted(names.items(), key=lambda pair: (-len(pair[1]), pair[0]))
     ]

@@ -116,7 +116,7 @@ class _Batch:
             read = replace(
                 read,
                 account=table.account(),
-                doubt=table.dates.doubt,
+                doubt=table.doubt,
                 lack_of_text=table.lack_of_text,
                 undescribed=sum(len(each.filter(bare)) for each in tables),
             )

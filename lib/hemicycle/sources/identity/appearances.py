@@ -3,7 +3,7 @@
 import bisect
 import datetime as dt
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from hemicycle.sources.labels.names import Words, is_placeholder, party_key, plain_words
@@ -72,7 +72,7 @@ def read_labels(appearances: list[Appearance], listed_parties: Iterable[str], do
     _read_brackets(appearances, {party_key(party) for party in listed_parties})
 
 
-def _find_joint_statements(appearances: list[Appearance], labels: Iterable[Label], doubts: Doubts) -> None:
+def _find_joint_statements(appearances: list[Appearance], labels: Collection[Label], doubts: Doubts) -> None:
     """`Lee, Tarn` is two people only if each is better known alone. An id's usual label is always one person's."""
     alone: Counter[Words] = Counter()
     of_ids: dict[str, Counter[Words]] = defaultdict(Counter)
@@ -80,7 +80,15 @@ def _find_joint_statements(appearances: list[Appearance], labels: Iterable[Label
         alone[each.name] += each.turns
         if each.speaker_id and each.name:
             of_ids[each.speaker_id][each.name] += each.turns
-    usual = {name for names in of_ids.values() for name, turns in names.items() if turns > max(2, names.total() / 2)}
+    # A page may show the wrong member beside a list, and that may be all that it has of them.
+    fewest = 0 if all(each.format == "table" for each in appearances) else 2
+    usual = {name for own in of_ids.values() for name, turns in own.items() if turns > max(fewest, own.total() / 2)}
+    surnames = {plain_words(label.name)[-1:] for label in labels if label.name and not label.is_joint}
+    if not fewest:  # Trinidad and Tobago, where neither speaks alone
+        pairs = (
+            plain_words(label.name or "") for label in labels if not label.has_title and "," not in (label.name or "")
+        )
+        usual |= {name for name in pairs if len(name) <= 4 and surnames.isdisjoint((word,) for word in name)}
     names = ((label, plain_words(label.name or "")) for label in labels)
     joint = {label for label, name in names if name not in usual and _is_list(label, alone[name], alone)}
     for each in appearances if joint else ():
@@ -108,7 +116,7 @@ def _drop_headings(appearances: list[Appearance], doubts: Doubts) -> None:
     for each in appearances:
         if each.name:
             has_title[each.name] |= each.label.has_title
-    odd = {name for name in has_title if "".join(name).isdigit() or len(name) > _MOST_WORDS}
+    odd = {name for name in has_title if "".join(name).isdigit() or sum(len(word) > 1 for word in name) > _MOST_WORDS}
     odd = odd if len(odd) <= (1 - _NEARLY_ALL) * len(has_title) else set()
     if sum(has_title.values()) >= max(_ENOUGH_NAMES, _NEARLY_ALL * len(has_title)):
         known = {word for name, titled in has_title.items() if titled for word in name}

@@ -11,6 +11,8 @@ import pandas as pd
 
 _SHARED = 0.5  # of the smaller copy's words, for two tables to hold the same day
 _CHANCE_WORDS = 20  # a member may well say fewer than these twice in a day
+_STOCK_WORDS = 8  # and turns as short as this, any number of times
+_LONG_WORDS = 50  # but never a longer one
 _AGREE = 0.8  # of the ids that two files share, for those to name the same speeches in both
 _COMPARED = ["source", "delivery", "folder", "speech_id", "speaker_id", "text_hash", "n_words"]
 
@@ -72,18 +74,19 @@ def _replaced(earlier: pd.DataFrame, later: pd.DataFrame) -> list[Any]:
         Counter(zip(each["speaker_id"], each["text_hash"], each["n_words"] + 1, strict=True))
         for each in (earlier, later)
     ]
-    shared = sum(words for _, _, words in (said[0] & said[1]).elements())
+    shared = [words for _, _, words in (said[0] & said[1]).elements()]
     speakers = [each["speaker_id"].tolist() for each in (earlier, later)]
     if shared and speakers[0] == speakers[1] and len(set(speakers[0])) > 2:
         return earlier.index.tolist()
-    if shared < max(_SHARED * min((each["n_words"] + 1).sum() for each in (earlier, later)), _CHANCE_WORDS):
-        return []
-    kept, repeated = (
-        np.flatnonzero(one["text_hash"].isin(other["text_hash"])) for one, other in ((earlier, later), (later, earlier))
-    )
-    if len(later) < _AGREE * len(earlier):
-        return earlier.index[kept].tolist()
-    # What the later copy lacks was struck out or corrected, unless it lies before or after all that the copy holds.
+    is_repeated = earlier["text_hash"].isin(later["text_hash"]).to_numpy()
+    enough = max(_SHARED * min((each["n_words"] + 1).sum() for each in (earlier, later)), _CHANCE_WORDS)
+    if sum(words for words in shared if words > _STOCK_WORDS) < enough:
+        turns = zip(earlier["speaker_id"], earlier["text_hash"], earlier["n_words"] + 1, strict=True)
+        return earlier.index[[turn in said[1] and turn[2] > _LONG_WORDS for turn in turns]].tolist()
+    if is_repeated.mean() < _AGREE or later["delivery"].iat[0] == earlier["delivery"].iat[0]:
+        return earlier.index[is_repeated].tolist()
+    # An update that has nearly all of the day has struck out or corrected the rest, as far as it reaches.
+    kept, repeated = np.flatnonzero(is_repeated), np.flatnonzero(later["text_hash"].isin(earlier["text_hash"]))
     before = _alike_for(speakers[0][: kept[0]][::-1], speakers[1][: repeated[0]][::-1])
     after = _alike_for(speakers[0][kept[-1] + 1 :], speakers[1][repeated[-1] + 1 :])
     return earlier.index[kept[0] - before : kept[-1] + 1 + after].tolist()

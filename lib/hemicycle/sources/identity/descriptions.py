@@ -5,6 +5,7 @@ import pandas as pd
 from hemicycle.errors import HemicycleError
 from hemicycle.sources.identity.appearances import GIVEN
 from hemicycle.sources.turns import OWN, Role
+from hemicycle.wording import first_of
 
 _DESCRIBED = [*(name for name in GIVEN if name not in ("format", "has_party_cell")), "debate", "parliament", "bad_date"]
 
@@ -16,16 +17,17 @@ def with_descriptions(turns: pd.DataFrame) -> pd.DataFrame:
         return turns
     columns = [*_DESCRIBED, *(name for name in turns.columns if name.startswith(OWN))]
     folders = turns["source"].map({name: name.rpartition("/")[0] for name in turns["source"].unique()})
-    keys = folders.where(turns["format"] == "table", "") + "\0" + turns["speech_id"]
+    keys = folders.where(turns["format"] == "table", "") + "\n" + turns["speech_id"]
     turns = turns.assign(role=turns["role"].where(turns["role"] != Role.MEMBER, None))
     # The last that gives a field counts, and a file that has the speakers' ids knows their names best.
     rows = turns[describes].assign(key=keys, has_id=turns["speaker_id"].notna())
     rows = rows.sort_values(["delivery", "has_id", "version", "file"], na_position="first", kind="stable")
     days = rows[rows["format"] == "table"].groupby(["key", "delivery"])["date"].nunique()
     if len(twice := days[days > 1]):
-        speech_id = twice.index[0][0].partition("\0")[2]
+        own = rows[rows["key"] == twice.index[0][0]]
+        speech_id, files = own["speech_id"].iat[0], first_of(own["source"], 2)
         raise HemicycleError(
-            f"The speech {speech_id!r} is described twice, on different days. If ids start "
+            f"The speech {speech_id!r} has two dates in {files}. If ids start "
             "afresh, put each table of speeches in a folder of its own, with the tables that describe it."
         )
     turns = turns[~describes].copy()

@@ -98,7 +98,7 @@ class _Members:
                 return id_of_name(name)
         name = self._sitting(turn) or self.same.get(name, name)
         if name != turn.name:
-            self.doubts["near_name", turn.speaker or "", f"taken for {' '.join(name).title()}"] += turn.turns
+            self.doubts["near_name", turn.speaker or "", f"counted as {' '.join(name).title()}"] += turn.turns
         found = self._candidates(name)
         if len(found) == 1:
             return found[0]

@@ -8,7 +8,7 @@ import pandas as pd
 from hemicycle.sources.identity.appearances import Doubts
 from hemicycle.sources.tables.dates import is_possible
 
-_FAR, _TOO_FAR = dt.timedelta(5 * 365), dt.timedelta(30 * 365)
+_FAR = dt.timedelta(5 * 365)
 _FEW = 0.01  # of the turns
 _ROWS_NAMED = 5
 
@@ -18,7 +18,7 @@ def check_dates(turns: pd.DataFrame, doubts: Doubts) -> pd.Series:
     counts = turns["date"].value_counts().sort_index()
     wrong = {day: "is in the future, or before any parliament's record" for day in counts.index if not is_possible(day)}
     far = _far_from_the_rest(counts.drop(list(wrong)))
-    wrong |= {day: "lies alone, decades from all the others" for day, is_wrong in far.items() if is_wrong}
+    wrong |= {day: "lies alone, in another century than the others" for day, is_wrong in far.items() if is_wrong}
     is_lost = turns["date"].isin(list(wrong)) | (turns["bad_date"].notna() & turns["date"].isna())
     odd = turns[is_lost | turns["date"].isin(list(far))]
     for (source, day, cell), own in odd.groupby(["source", "date", "bad_date"], dropna=False, sort=False):
@@ -44,7 +44,7 @@ def _far_from_the_rest(counts: pd.Series) -> dict[dt.date, bool]:
     for cluster in clusters:
         is_alone = len(cluster) == 1 and len(main) >= 3 and len(clusters) <= 3
         if cluster is not main and (is_alone or counts[cluster].sum() < _FEW * counts.sum()):
-            gap = min(abs(cluster[0] - other[end]) for other in clusters if other is not cluster for end in (0, -1))
-            # A whole sitting may have been added on purpose, and a few rows were mistyped.
-            far |= dict.fromkeys(cluster, is_alone and gap > _TOO_FAR and counts[cluster].sum() <= _ROWS_NAMED)
+            # A whole sitting may have been added on purpose, and a few rows given the wrong century.
+            fits = any((cluster[0].year - year) % 100 == 0 for year in range(main[0].year, main[-1].year + 1))
+            far |= dict.fromkeys(cluster, is_alone and fits and counts[cluster].sum() <= _ROWS_NAMED)
     return far

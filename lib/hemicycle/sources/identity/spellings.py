@@ -11,11 +11,12 @@ from typing import Any
 
 from hemicycle.sources.identity.appearances import Appearance
 from hemicycle.sources.labels.names import Words, party_key, plain_words
-from hemicycle.sources.labels.parser import GENERATIONS
+from hemicycle.sources.labels.vocabulary import TELL_APART
 from hemicycle.sources.tables.fields import sex_key, year_of
 from hemicycle.sources.turns import Role
 
 _NOT_GIVEN_NAMES = {"van", "von", "der", "den", "del", "dos", "lord", "baroness"}
+_TELL_APART = set(TELL_APART.split())
 _ALIKE = 0.8
 TURN_ABOUT = 4  # changes from one to the other and back, which show two things going on side by side
 
@@ -141,10 +142,12 @@ def _is_short_form(short: Words, full: Words, uses: dict[Words, Use]) -> bool:
     one, other = uses[short], uses[full]
     if "".join(short) == "".join(full):  # a space was lost
         return True
-    turned = (_left_over(short[place:] + short[:place], full) for place in range(len(short)))
-    if (left := next((each for each in turned if each is not None), None)) is None or len(left) > 3:
+    turned = [short[place:] + short[:place] for place in range(1, len(short))]
+    orders = [short, *(each for each in turned if (each[0], each[-1]) == (full[0], full[-1]))]
+    found = (_left_over(each, full) for each in orders)
+    if (left := next((each for each in found if each is not None), None)) is None or len(left) > 3:
         return False
-    if GENERATIONS.intersection(left) or any(map(str.isdigit, left)) or not one.may_be(other):
+    if _TELL_APART.intersection(left) or any(map(str.isdigit, left)) or not one.may_be(other):
         return False
     if len(short) == 1 or full[-len(short) :] == short:  # a surname alone
         barrels = [plain_words(word) for word in other.spelt.split() if "-" in word]
@@ -153,7 +156,9 @@ def _is_short_form(short: Words, full: Words, uses: dict[Words, Use]) -> bool:
         return is_surname and one.is_guest == other.is_guest and one.days_from(other) <= 366
     # A record that has both `David Davies` and `David T C Davies` means to tell them apart.
     by_initials = left and all(len(word) == 1 for word in left) and short[-1] == full[-1]
-    return one.days_from(other) <= 4 * 366 and not (by_initials and take_turns(one.days, other.days))
+    return one.days_from(other) <= 4 * 366 and not (
+        by_initials and (len(short) > 2 or take_turns(one.days, other.days))
+    )
 
 
 def _left_over(short: Words, full: Words) -> list[str] | None:

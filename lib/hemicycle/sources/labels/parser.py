@@ -55,7 +55,7 @@ _PARTY_WORD = re.compile(rf"(?<!\S){_any_of(vocabulary.PARTY_WORDS)} ")
 _JOINERS, WEAK_JOINERS = (
     {plain_words(word) for word in each.split()} for each in (vocabulary.JOINERS, vocabulary.WEAK_JOINERS)
 )
-GENERATIONS = frozenset(vocabulary.GENERATIONS.split())
+_COMMITTEE = re.compile(rf"{_any_of(vocabulary.COMMITTEES)} ")
 
 _NUMBERING = re.compile(r"^(?:\d+[.)]|anf\.? ?\d+) ?(?=[^\W\d])", re.I)  # of a question, or a Swedish speech
 _ON_BEHALF = re.compile(r" (?:on behalf of|au nom d[eu]|im Namen de[rs]|namens) ", re.I)
@@ -71,12 +71,15 @@ def parse_label(label: str) -> Label:
         return Label(is_joint=text.count(",") > 2)
     if is_placeholder(text):
         return Label()
+    if re.fullmatch("[A-Z]{2,3}", text):  # a code, though SEN and COL are titles too
+        return Label(text, as_listed=text)
     text = re.sub(_NUMBERING, "", re.sub(r"\.(?=[^\W\d]{2})", ". ", text))
     outside, brackets = _without_brackets(_ON_BEHALF.split(text)[0] or text)
     head, *rest = [piece for each in re.split(r",|;| [–—−-] ", outside) if (piece := each.strip(_STRAY))] or [""]
     if presiding := re.fullmatch("(.+) in the chair", head, re.I):
         head, brackets = presiding[1], [*brackets, "chair"]
-    return _of_chair(head, brackets) or _of_office(head, rest, brackets) or _of_names(head, rest, brackets)
+    of_chair = None if _COMMITTEE.search(_plain(" ".join(rest))) else _of_chair(head, brackets)
+    return of_chair or _of_office(head, rest, brackets) or _of_names(head, rest, brackets)
 
 
 def is_chair(label: str) -> bool:
@@ -181,7 +184,7 @@ def _of_names(head: str, rest: list[str], brackets: list[str]) -> Label:
     for place, piece in enumerate(rest):
         plain = _plain(piece)
         is_party = " " in head and not head.isupper() and looks_like_party(piece) and " " not in piece
-        if plain.strip() in GENERATIONS:
+        if plain.strip() in vocabulary.GENERATIONS.split():
             pieces[-1] += f" {piece}"
         elif _OFFICE.match(plain) or is_party:
             brackets = [*brackets, ", ".join(rest[place:])]

@@ -17,9 +17,12 @@ TITLES = """
 """
 AFTER_NAMES = """
     mp mep msp mla td mdb mdl mdep qc kc sc obe mbe cbe dbe kbe frs phd esq bsc msc mba llm ll_m llb ll_b bakk pmm cpa
+    inc ltd
     replik
 """
-GENERATIONS = "jr sr ii iii iv"  # they tell a father from his son
+# A name with one of these more is another's: a son's, or another country's where those are the speakers.
+TELL_APART = "jr sr ii iii iv north south east west new democratic republic united islands equatorial bissau american"
+GENERATIONS = "jr sr ii iii iv"
 
 CHAIRS = """
     speaker chair chairman chairwoman chairperson chairmen convener convenor presiding_officer presiding_member
@@ -76,6 +79,7 @@ OFFICES = """
     parliamentary_secretary berichterstatter berichterstatterin schriftführer schriftführerin
 """
 BEFORE_OFFICES = "government opposition federal cabinet parliamentary parl parlamentarischer parlamentarische state"
+COMMITTEES = "committee ausschuss ausschusses commission comisión commissione commissie"
 PREPOSITIONS = "of for to and in at with without responsible für des im beim bei voor du della per pour för"
 PARTICLES = "de del della den der di da do dos du la le van von ter ten te"  # of surnames
 

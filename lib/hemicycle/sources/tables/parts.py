@@ -7,7 +7,9 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from hemicycle.sources.turns import OWN
+from hemicycle.sources.labels.parser import is_chair
+from hemicycle.sources.tables.cells import each_distinct
+from hemicycle.sources.turns import OWN, Role
 
 _WHO = ("date", "speaker_id", "speaker", "role", "house")
 _SPEECH_NUMBER = re.compile(r"(speech|turn|intervention|utterance|contribution|rede)(number|num|no|nr|id)")
@@ -17,7 +19,8 @@ _PART_NUMBER = re.compile(
 _FURNITURE = r"(?i)^\W*(page|column|col|seite)\W*\d+\W*$"
 _MOSTLY = 0.8
 _ENOUGH_ROWS = 30  # to tell parts by nothing but who speaks when
-_PART_BYTES = 700  # the most that the median part may have, where nothing numbers them
+_PART_BYTES = 3000  # hardly any paragraph is longer, and many speeches are
+_COUNTS_SPEECHES = re.compile("speech|turn|intervention|question|rank", re.I)
 
 
 @dataclass
@@ -27,6 +30,7 @@ class Parts:
     unit: str | None = None  # the column that is the same throughout a speech
     numbers: tuple[str, ...] = ()  # those that number its parts, the larger parts first
     restarts: bool = False  # the only sign of a new speech is that the number does not rise
+    is_likely: bool = True  # and so they are to be joined
 
     def in_words(self, names: dict[str, str]) -> str:
         """For the user, with the columns' names in the file."""
@@ -53,7 +57,7 @@ def with_speakers(turns: pa.Table) -> pa.Table:
 
 
 def is_speech_id(turns: pa.Table, column: str) -> bool:
-    """A sitting's id has several speakers, and a member's comes back after others have spoken."""
+    """A sitting's id has several speakers. A member's comes back later in the day, or on another day with them."""
     turns = _having(turns, column)
     if len(pc.unique(turns[column])) == len(turns):
         return True
@@ -61,12 +65,18 @@ def is_speech_id(turns: pa.Table, column: str) -> bool:
     firsts = np.unique(_codes(turns, ["date", column, "text"]), return_index=True)[1]  # less rows that are given twice
     turns, ids = turns.take(np.sort(firsts)), ids[np.sort(firsts)]
     speakers = np.bincount(ids[np.unique(_codes(turns, [*_WHO, column]), return_index=True)[1]])
-    runs = np.bincount(ids[_changes(ids)])
+    runs = np.bincount(ids[_changes(_codes(turns, ["date", column, "debate"]))])
     is_scattered = (runs > 1) & (not _named_numbers(turns))
     is_whole_day = len(runs) == _codes(turns, ["date"]).max() + 1 and not _has_speakers(turns)
     if is_whole_day and runs.sum() < len(turns) and not _named_numbers(turns):
         return False
-    return bool(np.mean(((speakers > 1) | is_scattered)[ids]) <= 1 - _MOSTLY)
+    own = _codes(turns, [column])
+    days, bearers = (
+        np.bincount(own[np.unique(_codes(turns, [column, *others]), return_index=True)[1]])
+        for others in (["date"], ["speaker_id", "speaker"])
+    )
+    is_members = (days > 1) & (bearers == 1) & (_has_speakers(turns) and not _named_numbers(turns))
+    return bool(np.mean(((speakers > 1) | is_scattered)[ids] | is_members[own]) <= 1 - _MOSTLY)
 
 
 def find_parts(turns: pa.Table, wanted: bool | None, has_own_id: bool) -> Parts | None:
@@ -87,18 +97,22 @@ def find_parts(turns: pa.Table, wanted: bool | None, has_own_id: bool) -> Parts 
         return None
     if numbers and _rises([_numbers(turns[name]) for name in numbers])[goes_on].any():
         return Parts(None, numbers, restarts=True)
-    for name in turns.column_names if not has_own_id else ():
-        if name.startswith(OWN) and _counts_parts(turns[name], goes_on):
-            return Parts(None, (name,), restarts=True)
-    is_plain_to_see = (
-        len(turns) >= _ENOUGH_ROWS
-        and _has_speakers(turns)
-        and goes_on.mean() > 0.5
-        and not (has_own_id or counters)
-        and (np.bincount(speakers[~goes_on]) > 1).mean() > 0.1  # so the rows are not merely sorted by speaker
-        and np.median(pc.binary_length(turns["text"]).to_numpy()) < _PART_BYTES
-    )
-    return Parts() if wanted or is_plain_to_see else None
+    is_long = np.quantile(pc.binary_length(turns["text"]).to_numpy(), 0.99) > _PART_BYTES
+    who = _codes(turns, list(_WHO))
+    is_sorted = len(turns) >= _ENOUGH_ROWS and (np.bincount(who[_changes(who)]) > 1).mean() < 0.1  # by speaker
+    if not (has_own_id or counters or is_sorted):
+        for name in turns.column_names:
+            if name.startswith(OWN) and not _COUNTS_SPEECHES.search(name) and _counts_parts(turns[name], goes_on):
+                return Parts(None, (name,), restarts=True)
+        if len(turns) >= _ENOUGH_ROWS and _has_speakers(turns) and goes_on.mean() > 0.5 and not is_long:
+            # One party's speeches follow each other too. Only the chair's turns show that nobody's were left out.
+            return Parts(is_likely=bool(wanted) or 0 < _share_from_chair(turns) < 0.5)
+    return Parts() if wanted else None
+
+
+def _share_from_chair(turns: pa.Table) -> float:
+    by_label = each_distinct(turns["speaker"], is_chair, pa.bool_()).fill_null(False)
+    return pc.mean(pc.or_(by_label, pc.equal(turns["role"], Role.CHAIR.value)).cast(pa.int8())).as_py()
 
 
 def join_parts(turns: pa.Table, parts: Parts) -> pa.Table:
@@ -106,7 +120,8 @@ def join_parts(turns: pa.Table, parts: Parts) -> pa.Table:
     text = turns["text"].combine_chunks()
     is_furniture = pc.match_substring_regex(pc.utf8_slice_codeunits(text, 0, 24), _FURNITURE)
     numbers = [_numbers(turns[name]) for name in parts.numbers]
-    speeches = _codes(turns, [*_WHO, parts.unit or "debate"])
+    within = [parts.unit] if parts.unit and numbers else [parts.unit or "debate", "debate"]
+    speeches = _codes(turns, [*_WHO, *within])
     order = np.lexsort([*reversed(numbers), speeches]) if parts.unit and numbers else np.arange(len(turns))
     starts = _changes(speeches[order])
     if parts.unit:

@@ -16,7 +16,7 @@ from hemicycle.sources.tables.date_column import DateReader
 from hemicycle.sources.tables.dated_names import day_in_name, period_in_name
 from hemicycle.sources.tables.fields import FACTS, SPEAKER, TERM, flag_of, role_of
 from hemicycle.sources.tables.header import Layout, NoHeaderError
-from hemicycle.sources.tables.parts import find_parts, is_speech_id, join_parts, with_speakers
+from hemicycle.sources.tables.parts import Parts, find_parts, is_speech_id, join_parts, with_speakers
 from hemicycle.sources.turns import OWN, TURN_SCHEMA, Role
 from hemicycle.wording import first_of
 
@@ -58,6 +58,7 @@ class SpeechTable:
         self.cells = CellReader(speech_layout(columns), options.encoding, options.delimiter)
         self.dates = DateReader(options.date_order, options.date_format)
         self.remarks: dict[str, None] = {}
+        self.guess: str | None = None  # at what a row is
 
     def turns(self, batches: Iterable[pa.Table]) -> Iterator[pa.Table]:
         """Each has the columns of TURN_SCHEMA, and then the user's own. `text` is null in a row that only describes."""
@@ -77,6 +78,11 @@ class SpeechTable:
     def lack_of_text(self) -> str | None:
         """Why it holds no speeches of its own, if it does not."""
         return None if "text" in self.cells.columns else self.cells.layout.lack_of("text", self.cells.header)
+
+    @property
+    def doubt(self) -> str | None:
+        """What reading it had to guess."""
+        return ". ".join(filter(None, [self.dates.doubt, self.guess and f"{self.guess} (input.join_rows)"])) or None
 
     def account(self) -> str:
         """How it was read, in words, once the turns are."""
@@ -119,10 +125,15 @@ class SpeechTable:
             batches = (_moved(each, "speech_id", own) for each in batches)
             first = _moved(first, "speech_id", own)
         has_own_id = "speech" in names.get("speech_id", "").casefold()
-        if parts := find_parts(first.drop_columns(long), self.options.join_rows, has_own_id):
+        parts = find_parts(first.drop_columns(long), self.options.join_rows, has_own_id)
+        if parts and parts.is_likely:
             self.remarks[f"rows joined into speeches {parts.in_words(names)} (input.join_rows)"] = None
-            whole = join_parts(with_speakers(pa.concat_tables(batches)), parts)
+            whole = join_parts(rows := with_speakers(pa.concat_tables(batches)), parts)
             batches = (whole.slice(start, BATCH_ROWS) for start in range(0, len(whole), BATCH_ROWS))
+            if parts == Parts() and not self.options.join_rows:
+                self.guess = f"its {len(rows):,} rows were taken for the paragraphs of {len(whole):,} speeches"
+        elif parts:
+            self.guess = "most rows go on with the same speaker, but each was taken for a speech"
         yield from batches
 
     def _as_turns(self, cells: pa.Table) -> pa.Table:
@@ -138,7 +149,13 @@ class SpeechTable:
             each.name: columns[each.name].cast(each.type) if each.name in columns else pa.nulls(len(cells), each.type)
             for each in TURN_SCHEMA
         }
-        return pa.table(fields | {name: cells[name].cast(pa.string()) for name in columns if name.startswith(OWN)})
+        turns = pa.table(fields | {name: cells[name].cast(pa.string()) for name in columns if name.startswith(OWN)})
+        if "text" in columns and cells["text"].null_count and {"date", "speaker"} <= set(cells.column_names):
+            is_turn = pc.is_valid(cells["text"])  # unlike a row of totals or units
+            for name in ("date", "speaker", "speaker_id", "speech_id"):
+                is_turn = pc.or_(is_turn, pc.is_valid(turns[name]))
+            return turns.filter(is_turn)
+        return turns
 
     def _dates(self, cells: pa.Table) -> dict[str, pa.Array]:
         """From a column, from year, month and day, or from the file's name."""
