@@ -90,7 +90,11 @@ def test_lists_of_names_are_joint_and_names_with_a_conjunction_are_not():
     assert [parse_label(label).is_joint for label in lists + names] == [True] * 5 + [False] * 4
 
 
-@given(st.lists(st.sampled_from([*"()[],;:.–-&' 1", "Mr ", "the ", "Chair ", "Minister ", "of ", "Lee ", "and "])))
+@given(
+    st.lists(
+        st.sampled_from([*"()[],;:.–-&' 1", "Mr ", "the ", "Chair ", "Chair-", "Minister ", "of ", "Lee ", "and "])
+    )
+)
 def test_any_label_parses_and_to_the_same_in_capitals(pieces):
     lower, upper = (parse_label(case("".join(pieces))) for case in (str.lower, str.upper))
     assert (lower.is_chair, lower.is_minister, bool(lower.name)) == (

@@ -125,10 +125,11 @@ def _unequal_losses(rows: list[Row]) -> Iterator[str]:
     ]
     if worst:
         reasons = _totals([row for row in lost_rows if row["party"] == worst[0]], lambda row: row["excluded"], "words")
-        listed = first_of((f"{party} {shares[party]:.0%}" for party in worst), 4)
+        also = first_of((f"{party} {shares[party]:.0%}" for party in worst[1:]), 3)
         yield (
-            f"Some parties lose far more of their words than the rest: {listed}, against {others[worst[0]]:.0%} for "
-            f"all but the first. Its main reason: {REASONS[reasons.most_common(1)[0][0]]}."
+            f"{worst[0]} loses {shares[worst[0]]:.0%} of its words, far more than the other parties' "
+            f"{others[worst[0]]:.0%}{also and f' (also {also})'}. "
+            f"The reason that loses most: {REASONS[reasons.most_common(1)[0][0]]}."
         )
 
 

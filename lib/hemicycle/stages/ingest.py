@@ -180,11 +180,14 @@ def _accounts(reads: list[ReadFile]) -> list[str]:
     for read in reads:
         if read.format:
             names[read.format, read.account].append(read.name)
-    skipped = sorted(read.name for read in reads if read.problem and read.problem[0] == "skipped")
-    return [f"{first_of(skipped, 3)}: skipped, as holding no speeches (a roster needs --roster)"] * bool(skipped) + [
+    lines = [
         f"{first_of(sorted(own))}, as {kind}{account and ': '}{account}"
         for (kind, account), own in sorted(names.items(), key=lambda pair: (-len(pair[1]), pair[0]))
     ]
+    if skipped := {read.name: read.problem[1] for read in reads if read.problem and read.problem[0] == "skipped"}:
+        advice = " (a roster needs --roster)" * any("no column" in cause for cause in skipped.values())
+        lines.insert(0, f"{first_of(sorted(skipped), 3)}: skipped, as holding no speeches{advice}")
+    return lines
 
 
 def _summary(turns: int, formats: Counter[str], problems: list[tuple[str, str, str]], stuck: list[str]) -> str:

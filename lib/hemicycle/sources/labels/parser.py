@@ -143,7 +143,7 @@ def _of_chair(head: str, brackets: list[str]) -> Label | None:
     if is_other or house.startswith(("de la ", "del ", "der ", "van de ")):
         return None
     name = _after(head, plain[: found.start("house")] + _NO_NAME.match(house)[0])  # type: ignore[index]
-    return Label(None if is_chair(name) else _name(name), is_chair=True)
+    return Label(None if _CHAIR.fullmatch(_plain(name)) else _name(name), is_chair=True)
 
 
 def _of_office(head: str, rest: list[str], brackets: list[str]) -> Label | None:
