@@ -1,6 +1,6 @@
 """Any table, in any usual file type, as batches of text columns named by field.
 
-Cells are trimmed, and empty ones are null. A column `row` gives each row's number in the file.
+Cells are trimmed, and empty ones are null, except those of `text`. A column `row` gives each row's number in the file.
 """
 
 import io
@@ -179,10 +179,7 @@ def _from_each(tables: list[Any], read: Callable[[Any], Batches]) -> Batches:
 
 def _batch(columns: dict[str, Any], rows: Sequence[int]) -> pa.Table:
     texts = {name: _as_text(values) for name, values in columns.items()}
-    for name, cells in texts.items():  # pandas writes 1.0 for the whole numbers of a column with gaps
-        if name != "text" and _WITH_POINT.fullmatch(next(filter(None, cells[:1000].drop_null()[:1].to_pylist()), "")):
-            is_whole = pc.all(pc.match_substring_regex(cells, f"^{_WITH_POINT.pattern}$|^[^0-9]+$")).as_py()
-            texts[name] = pc.replace_substring_regex(cells, r"\.0+$", "") if is_whole else cells
+    texts = {name: cells.fill_null("") if name == "text" else _as_values(cells) for name, cells in texts.items()}
     return pa.table(texts | {"row": pa.array(rows, pa.int64())})
 
 
@@ -192,9 +189,17 @@ def _as_text(values: pa.Array | Sequence[Any]) -> pa.Array:
     if not isinstance(values, pa.Array):
         is_plain = set(map(type, values)) <= {str, type(None)}
         values = pa.array(values if is_plain else list(map(_cell, values)), pa.large_string())
-    text = pc.utf8_trim_whitespace(values.cast(pa.large_string()))
-    empty = pc.equal(pc.binary_length(text), 0)
-    return pc.if_else(empty, None, text) if pc.any(empty).as_py() else text
+    return pc.utf8_trim_whitespace(values.cast(pa.large_string()))
+
+
+def _as_values(cells: pa.Array) -> pa.Array:
+    """With null for what is empty, and `1` for the `1.0` that pandas writes in a column of whole numbers with gaps."""
+    empty = pc.equal(pc.binary_length(cells), 0)
+    cells = pc.if_else(empty, None, cells) if pc.any(empty).as_py() else cells
+    has_point = any(map(_WITH_POINT.fullmatch, cells[:1000].drop_null()[:1].to_pylist()))
+    if has_point and pc.all(pc.match_substring_regex(cells, f"^{_WITH_POINT.pattern}$|^[^0-9]+$")).as_py():
+        return pc.replace_substring_regex(cells, r"\.0+$", "")
+    return cells
 
 
 def _cell(value: Any) -> str | None:

@@ -138,8 +138,6 @@ class SpeechTable:
 
     def _as_turns(self, cells: pa.Table) -> pa.Table:
         columns = {name: cells[name] for name in cells.column_names}
-        if "text" in columns:
-            columns["text"] = pc.fill_null(cells["text"], "")
         for name in {"speech_id", "speaker_id", "term", "debate"} & set(columns):
             columns[name] = _without(cells[name], is_missing if name in ("term", "debate") else is_placeholder)
         if "surname" in columns and not _has_full_names(cells):
@@ -150,11 +148,11 @@ class SpeechTable:
             for each in TURN_SCHEMA
         }
         turns = pa.table(fields | {name: cells[name].cast(pa.string()) for name in columns if name.startswith(OWN)})
-        if "text" in columns and cells["text"].null_count and {"date", "speaker"} <= set(cells.column_names):
-            is_turn = pc.is_valid(cells["text"])  # unlike a row of totals or units
+        if {"text", "date", "speaker"} <= set(cells.column_names):
+            is_turn = pc.greater(pc.binary_length(cells["text"]), 0)  # unlike a row of totals or units
             for name in ("date", "speaker", "speaker_id", "speech_id"):
                 is_turn = pc.or_(is_turn, pc.is_valid(turns[name]))
-            return turns.filter(is_turn)
+            return turns if pc.all(is_turn).as_py() else turns.filter(is_turn)
         return turns
 
     def _dates(self, cells: pa.Table) -> dict[str, pa.Array]:
