@@ -1,6 +1,7 @@
 """From files to `speeches`, the panel and the networks: attributes, and what a run says of its input."""
 
 import datetime as dt
+import io
 
 import hemicycle
 import pandas as pd
@@ -44,6 +45,16 @@ def test_tables_without_text_describe_the_speeches_of_their_folder(ingest):
         [day, "Ann Lee", "R", "member", "ZZ"],
     ]
     assert study.table("problems")[["kind", "subject"]].to_numpy().tolist() == [["skipped", "in/other/titles.csv"]]
+
+
+def test_a_list_of_members_describes_no_speech_in_its_folder_or_workbook(ingest):
+    speeches = pd.DataFrame({"id": [1, 2], "text": [WORDS, "More."]})
+    members = pd.DataFrame({"id": [1, 2], "name": ["Ann Lee", "Bo Tarn"], "party": "A"})
+    with pd.ExcelWriter(book := io.BytesIO()) as writer:
+        for name, sheet in {"speeches": speeches.assign(id=[3, 4]), "members": members}.items():
+            sheet.to_excel(writer, sheet_name=name)
+    study = ingest({"a.csv": speeches.to_csv(), "members.csv": members.to_csv(), "b.xlsx": book.getvalue()})
+    assert cells(study, "speaker", "party") == [[None, None]] * 4
 
 
 def test_a_table_whose_text_column_was_renamed_stops_an_update(ingest, tmp_path):

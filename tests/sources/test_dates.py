@@ -105,6 +105,7 @@ def test_numbers_of_days_are_rs_with_a_doubt_unless_that_is_in_the_future_or_a_s
         ("year,month,date,text\n2021,03,31,x\n", "a.csv", MARCH_31),
         ("year,day,text\n2020,2021-03-31,x\n", "a.csv", MARCH_31),
         ("year,month,day,text\n2021,3,Wednesday,x\n", "a.csv", dt.date(2021, 3, 1)),
+        ("year,date,text\n2021,31 March,x\n", "a.csv", MARCH_31),
         ("year,text\n2021,x\n", "a.csv", dt.date(2021, 1, 1)),
         ("speaker,text\nA,x\n", "in/sitting_2021_03_31.csv", MARCH_31),
         ("speaker,text\nA,x\n", "2021/03/31/debate.csv", MARCH_31),

@@ -188,7 +188,9 @@ def test_where_all_names_have_titles_a_heading_is_nobody():
 
 def test_a_minister_without_the_id_that_all_members_have_is_a_guest():
     turns = [said("Member 1", speaker_id="1"), said("Member 2", speaker_id="2", minister="yes")]
-    assert table(*turns, said("Minister Lee"))[0]["role"].tolist() == ["member", "member", "guest"]
+    turns += [said(f"Member {number}", speaker_id=str(number)) for number in range(3, 13)]
+    others = said("Bo Tarn", minister="FALSE"), said("Minister Lee")
+    assert table(*turns, *others)[0]["role"].tolist() == ["member"] * 13 + ["guest"]
     assert set(table(said("Member 1"), said("Minister Lee"))[0]["role"]) == {"member"}
 
 

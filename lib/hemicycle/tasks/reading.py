@@ -118,7 +118,7 @@ class _Batch:
                 account=table.account(),
                 doubt=table.doubt,
                 lack_of_text=table.lack_of_text,
-                undescribed=sum(len(each.filter(bare)) for each in tables),
+                is_bare=2 * sum(len(each.filter(bare)) for each in tables) > sum(map(len, tables)),
             )
         self.files.append(replace(read, account=f"encoding {reading.encoding}") if reading.encoding else read)
         self.whole += 1

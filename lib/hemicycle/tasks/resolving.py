@@ -29,7 +29,7 @@ def without_strays(batches: list[Batch]) -> list[Batch]:
     """Sets aside notes that lie beside the record, and tables without text that have no speeches to describe."""
     dated, undated, undescribed = Counter[str](), Counter[str](), Counter[str]()
     for read in (read for batch in batches for _, read in batch.held()):
-        undescribed[_folder(read)] += read.undescribed
+        undescribed[_folder(read)] += read.is_bare
         if read.format == "text":
             undated[_folder(read)] += not read.dated
         elif not read.lack_of_text:

@@ -12,6 +12,7 @@ from hemicycle.sources.identity.source_ids import check_ids, join_serial_ids, pe
 from hemicycle.sources.identity.spellings import Use, fuller_names, uses_of, usual_name
 from hemicycle.sources.labels.names import Words, party_key
 from hemicycle.sources.labels.parser import name_words, parse_label
+from hemicycle.sources.tables.fields import holds_post
 from hemicycle.sources.turns import Role, Spell
 
 _NEARLY_ALL = 0.9
@@ -34,7 +35,7 @@ def identify(appearances: list[Appearance], rosters: list[list[Spell]], doubts: 
                 continue
             by_name[each.speaker_id].append(each)
             # A table lacks ids for many reasons, and a parliament's own record for one.
-            is_outsider = each.format != "table" or each.minister not in (None, "no") or each.label.is_minister
+            is_outsider = each.format != "table" or _is_minister(each)
             if each.format in numbering and is_outsider and each.role != Role.CHAIR:
                 each.role = Role.GUEST
     split_namesakes(by_name, doubts)
@@ -142,12 +143,15 @@ def _formats_that_number(appearances: list[Appearance]) -> set[str]:
         return set()
     named, numbered = Counter[str](), Counter[str]()
     for each in appearances:
-        is_minister = each.label.is_minister or each.minister not in (None, "no")
-        if each.name and each.role in (Role.MEMBER, Role.WRITTEN) and not is_minister and not each.seat_id:
+        if each.name and each.role in (Role.MEMBER, Role.WRITTEN) and not _is_minister(each) and not each.seat_id:
             named[each.format] += each.turns
             numbered[each.format] += each.turns * bool(each.speaker_id)
     seated = {each.format for each in appearances if each.seat_id}
     return {name for name in named if numbered[name] >= _NEARLY_ALL * named[name]} - seated
+
+
+def _is_minister(turn: Appearance) -> bool:
+    return turn.label.is_minister or bool(holds_post(turn.minister))
 
 
 def _usual_names(appearances: list[Appearance], rosters: list[Roster]) -> dict[str, str]:

@@ -7,7 +7,7 @@ import io
 import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import PurePosixPath
 from typing import IO, Any
 
@@ -49,6 +49,7 @@ class CellReader:
     is_delimited: bool = False
     header: Sequence[str] = ()
     columns: dict[str, str] = field(default_factory=dict)  # the name in the file of each column of the batches
+    _in_file: dict[str, str] = field(default_factory=dict)  # the same, untrimmed, for Arrow's formats
 
     def read(self, data: bytes, name: str) -> Batches:
         """R's and Stata's files and YAML are told by `name`, and the others by their content."""
@@ -61,7 +62,7 @@ class CellReader:
         if data.startswith(_SPREADSHEETS):
             return self._spreadsheet(data)
         if suffix in statistical.SUFFIXES:
-            return _from_each(statistical.frames_in(data, suffix), self._frame)
+            return self._each(statistical.frames_in(data, suffix), self._frame)
         text, self.encoding = decode(data, self.encoding)
         self.is_text = True
         text = text if self.encoding.startswith("utf") else _mended(text)
@@ -153,7 +154,20 @@ class CellReader:
             ]
         except CalamineError as error:
             raise HemicycleError(f"it is not a whole spreadsheet ({error})") from None
-        return _from_each(sheets, lambda sheet: self._rows(enumerate(sheet, 1)))
+        return self._each(sheets, lambda sheet: self._rows(enumerate(sheet, 1)))
+
+    def _each(self, tables: list[Any], read: Callable[[Any], Batches]) -> Batches:
+        """Every sheet or data frame that has the header, so that a workbook split by year is read whole."""
+        if len(tables) > 1 and self.layout.required_of_sheets:
+            self.layout = replace(self.layout, required=self.layout.required_of_sheets)
+        refusals = []
+        for table in tables:
+            try:
+                yield from read(table)
+            except NoHeaderError as error:
+                refusals.append(error)
+        if len(refusals) == len(tables):
+            raise refusals[0] if refusals else NoHeaderError("it holds no data frame")
 
 
 def _mended(text: str) -> str:
@@ -163,18 +177,6 @@ def _mended(text: str) -> str:
     from ftfy import fix_encoding
 
     return "\n".join(fix_encoding(line) if _GARBLED.search(line) else line for line in text.split("\n"))
-
-
-def _from_each(tables: list[Any], read: Callable[[Any], Batches]) -> Batches:
-    """Every sheet or data frame that has the header, so that a workbook split by year is read whole."""
-    refusals = []
-    for table in tables:
-        try:
-            yield from read(table)
-        except NoHeaderError as error:
-            refusals.append(error)
-    if len(refusals) == len(tables):
-        raise refusals[0] if refusals else NoHeaderError("it holds no data frame")
 
 
 def _batch(columns: dict[str, Any], rows: Sequence[int]) -> pa.Table:

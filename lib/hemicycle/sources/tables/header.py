@@ -27,6 +27,7 @@ class Layout:
     keeps_others: bool = False  # columns of no field come along, under their own names behind `OWN`
     setting: str | None = None  # the section in which the user can name columns
     also_kept: Sequence[str] = ()  # fields whose columns come along too
+    required_of_sheets: Sequence[str] | None = None  # where a file has several, if that is more
 
     @cached_property
     def _usual(self) -> dict[str, list[str]]:

@@ -47,7 +47,8 @@ _SHOWN = 12
 def speech_layout(columns: Columns) -> Layout:
     """With the columns that the user named. A table with ids and no text describes the speeches of another."""
     chosen = columns.model_dump(exclude_none=True)
-    return Layout(_NAMES, ["text or speech_id"], chosen, True, "columns", [*FACTS, "role"])
+    kept = [*FACTS, *_CALENDAR, "role"]
+    return Layout(_NAMES, ["text or speech_id"], chosen, True, "columns", kept, required_of_sheets=["text"])
 
 
 class SpeechTable:
@@ -114,6 +115,8 @@ class SpeechTable:
         for name in long:
             del names[name]
         if "text" not in names:
+            if names["speech_id"].casefold() == "id" and "date" not in names:  # so it may well list members
+                raise NoHeaderError(self.lack_of_text)
             yield from batches
             return
         if _mostly(first["text"], r"^\d+$"):
@@ -161,8 +164,9 @@ class SpeechTable:
         whole = next((name for name in present if _mostly(cells[name], r"\d.*\d.*\d")), None)
         if not whole and "year" in cells.column_names:
             day = [name for name in present if _mostly(cells[name], r"^\d\d?$")][:1]
-            parts = [cells[name] for name in ["year", "month", *day] if name in cells.column_names]
-            parts = [_without(each, is_missing) for each in parts[: 3 if "month" in cells.column_names else 1]]
+            day_and_month = [name for name in present if _mostly(cells[name], r"^\d+\W+\pL|^\pL+\W+\d")][:1]
+            names = ["year", "month", *day] if "month" in cells.column_names else ["year", *day_and_month]
+            parts = [_without(cells[name], is_missing) for name in names]
             joined = pc.binary_join_element_wise(*parts, pa.scalar(" ", pa.large_string()))
             cells, whole = pa.table({"date": joined}), "date"
         if whole := whole or next(iter(present), None):

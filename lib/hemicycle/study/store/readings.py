@@ -19,7 +19,7 @@ class ReadFile:
     account: str = ""  # of how it was read
     doubt: str | None = None  # a guess that reading it took
     lack_of_text: str | None = None  # in words, for a table that can only describe the speeches of another
-    undescribed: int = 0  # its speeches that have an id, and lack a date or a speaker
+    is_bare: bool = False  # most of its speeches have an id, and lack a date or a speaker
     is_set_aside: bool = False  # it was read, and so has a number in its batch, but does not count
 
 
