@@ -29,7 +29,7 @@ def about(study, word, model="nmf"):
     words = study.table("topic_words")
     words = words[(words["model"] == model) & (words["window"] == "") & (words["word"] == word)]
     words = words[~words["topic_id"].isin(study.codebook.procedural)]
-    return words.sort_values("weight")["topic_id"].iloc[-1]
+    return next(iter(words.sort_values("weight")["topic_id"][::-1]), None)
 
 
 def name(study, topic):
@@ -46,9 +46,10 @@ def episode(study, claim, word, first, last):
     bursts, topics = study.table("bursts"), [about(study, word, model) for model in ("nmf", "lda")]
     found = {
         topic: bursts[(bursts["topic_id"] == topic) & bursts["period"].between(first, last)]["period"].tolist()
-        for topic in topics
+        for topic in filter(None, topics)
     }
     ours = "; ".join(f"{name(study, topic)}: {', '.join(periods) or 'none'}" for topic, periods in found.items())
+    ours += "; the other model has no such topic" * (None in topics)
     return claim, ours, f"a burst of *{word}*, {first} to {last}", verdict(any(found.values()))
 
 

@@ -89,6 +89,14 @@ def test_from_and_to_leave_out_other_days_and_take_periods_whole(run, speeches):
         run(speeches, start="2022", end="2021")
 
 
+def test_the_titles_by_which_the_chair_is_addressed_are_no_words(run, speeches):
+    chair = speeches[:1].assign(speech_id="c", speaker="The ASSISTANT SPEAKER (Ann Lee)")
+    record = pd.concat([speeches.assign(text="Mr Assistant Speaker, the quay. " + speeches["text"]), chair])
+    study = run(record, until="text")
+    words = set(study.store.read_table(study.text.windows.values(), "vocabulary")["word"].to_pylist())
+    assert ("quay" in words, "assistant" in words) == (True, False)
+
+
 TEI = '<{0} xmlns="http://www.tei-c.org/ns/1.0" xml:id="ParlaMint-XX{1}">{2}</{0}>'
 ORGS = """<org xml:id="LH" role="parliament" ana="#parla.lower"/>
 <org xml:id="parliamentaryGroup.A" role="parliamentaryGroup"><orgName full="abb">Club A</orgName></org>

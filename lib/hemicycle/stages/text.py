@@ -45,7 +45,8 @@ def text(context: Context) -> TextResult:
         raise HemicycleError('text.nouns_only knows only English nouns. Other languages need text.engine = "sparknlp".')
     windows = assign_windows(speeches, adapted.window_length, adapted.min_words)
     names = speeches.dropna(subset="speaker").groupby("window")["speaker"].unique()
-    speakers = {window: sorted(names.get(window, [])) for window in windows}
+    chairs = context.study.stored("chairs")["title"].to_pylist()
+    speakers = {window: sorted(names.get(window, [])) + chairs for window in windows}
     said = {
         name: fingerprint(rows["text_hash"].to_numpy(), _joined(rows["language"])) for name, rows in windows.items()
     }

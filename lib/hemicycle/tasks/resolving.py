@@ -13,6 +13,7 @@ from hemicycle.sources.identity.own_columns import own_columns
 from hemicycle.sources.identity.resolve import Context, resolve
 from hemicycle.sources.identity.rosters import rosters_of
 from hemicycle.sources.identity.speakers import Rosters
+from hemicycle.sources.labels.parser import Label, parse_label
 from hemicycle.sources.turns import OWN, TURN_SCHEMA, Record, Spell, Term
 from hemicycle.study.store.files import Output, Store
 from hemicycle.study.store.readings import Batch, ReadFile
@@ -50,11 +51,11 @@ def without_strays(batches: list[Batch]) -> list[Batch]:
 def resolve_turns(
     study: Study, batches: list[Batch], problems: list[tuple[str, str, str]], before: Output | None
 ) -> dict[str, pa.Table] | None:
-    """The tables `speeches`, `problems` and `days`, or None if there is no turn. `before` has the last."""
+    """The tables `speeches`, `problems`, `days` and `chairs`; None without turns. `before` has the last."""
     turns, source = _gather(study, batches)
     if turns is None:
         return None
-    days = _date_the_days(turns, study.store, before)
+    days, chairs = _date_the_days(turns, study.store, before), _titles_of_the_chair(turns)
     rosters = Rosters([Spell(**row) for row in study.side_table("roster")], rosters_of(source))
     terms = [Term(**row) for row in study.side_table("terms")]
     speeches, doubts = resolve(turns, Context(rosters, terms, study.settings.parties.aliases, study.settings.speeches))
@@ -62,7 +63,7 @@ def resolve_turns(
     for name, values in own_columns(speeches, TAKEN_NAMES).items():
         table = table.append_column(name, values)
     rows = [(*problem, 0) for problem in sorted(problems)] + [(*key, count) for key, count in sorted(doubts.items())]
-    return {"speeches": table, "days": days, "problems": as_table(rows, SCHEMAS["problems"])}
+    return {"speeches": table, "days": days, "chairs": chairs, "problems": as_table(rows, SCHEMAS["problems"])}
 
 
 def changed_turns(store: Store, before: Output, speeches: pa.Table) -> int:
@@ -92,6 +93,13 @@ def _date_the_days(turns: pd.DataFrame, store: Store, before: Output | None) -> 
         deliveries = np.fmin(deliveries, known.reindex(digests).to_numpy()).astype(np.int64)
         turns["delivery"] = deliveries[day]
     return pa.table({"digest": digests, "delivery": deliveries})
+
+
+def _titles_of_the_chair(turns: pd.DataFrame) -> pa.Table:
+    """As the labels have them. Members address the chair by these, so `text` drops them as it does names."""
+    titles = {label.partition("(")[0].strip().title() for label in turns["speaker"].dropna().unique()}
+    bare = sorted(title for title in titles if parse_label(title) == Label(is_chair=True))
+    return pa.table({"title": pa.array(bare, pa.string())})
 
 
 def _folder(read: ReadFile) -> str:
