@@ -169,6 +169,7 @@ def curran():
         study.table("networks").query("model == 'lda'").iloc[0],
     )
     environment = about(study, "environment", "lda")
+    earthquake = about(study, "earthquake", "lda") or about(study, "earthquake")
     green = {party: shares(study, environment, party).mean() for party in ("Green", "Labour", "National")}
     makeup = pd.crosstab(members["community"], members["party"]).loc[lambda each: each.sum(axis=1) >= 10]
     national = makeup.loc[(makeup["National"] / makeup.sum(axis=1)).idxmax()]
@@ -236,7 +237,7 @@ def curran():
         "Curran, Higham, Ortiz and Vasques Filho (2017)",
         note,
         rows,
-        [more, picture(figures.trend(study, topic_id=about(study, "earthquake", "lda")), "earthquake")],
+        [more, picture(figures.trend(study, topic_id=earthquake), "earthquake")],
     )
 
 
