@@ -46,12 +46,24 @@ _FAR_MORE, _ENOUGH_TURNS = 1.5, 20
 def input_doubts(speeches: pa.Table, problems: list[Row]) -> list[str]:
     """`speeches` has the columns speaker, party, role, excluded and n_words."""
     rows = _sums(speeches)
-    return [*_left_out(rows), *_without_speaker(rows), *party_doubts(speeches), *_of_problems(problems, len(speeches))]
+    return [*_left_out(rows), *_without_speaker(rows), *_of_parties(rows), *_of_problems(problems, len(speeches))]
 
 
 def party_doubts(speeches: pa.Table) -> list[str]:
     """Those that bear on any comparison of parties."""
-    rows = [row for row in _sums(speeches) if row["role"] in ("member", "written") and row["excluded"] not in _CHOSEN]
+    return _of_parties(_sums(speeches))
+
+
+def problems_by_kind(problems: list[Row]) -> dict[str, list[Row]]:
+    """The kinds that occur, in the order of `PROBLEMS`. Rows that touch the most turns come first."""
+    kinds = defaultdict(list)
+    for row in problems:
+        kinds[row["kind"]].append(row)
+    return {kind: sorted(kinds[kind], key=lambda row: -row["turns"]) for kind in PROBLEMS if kind in kinds}
+
+
+def _of_parties(rows: list[Row]) -> list[str]:
+    rows = [row for row in rows if row["role"] in ("member", "written") and row["excluded"] not in _CHOSEN]
     return [*_without_party(rows), *_unequal_losses(rows)] if any(row["party"] for row in rows) else []
 
 
@@ -134,12 +146,8 @@ def _unequal_losses(rows: list[Row]) -> Iterator[str]:
 
 
 def _of_problems(problems: list[Row], turns: int) -> Iterator[str]:
-    kinds = defaultdict(list)
-    for row in problems:
-        kinds[row["kind"]].append(row)
-    for kind, title in PROBLEMS.items():
-        rows = sorted(kinds[kind], key=lambda row: -row["turns"])
+    for kind, rows in problems_by_kind(problems).items():
         touched = sum(row["turns"] for row in rows)
-        if rows and kind not in _TOLD_OTHERWISE and (kind not in _IF_MANY or touched > _FEW * turns):
+        if kind not in _TOLD_OTHERWISE and (kind not in _IF_MANY or touched > _FEW * turns):
             size = f"{len(rows):,}" + f", in {touched:,} turn{'s' * (touched > 1)}" * bool(touched)
-            yield f"{title} ({size}). {rows[0]['subject']}: {rows[0]['detail'].rstrip('.')}."
+            yield f"{PROBLEMS[kind]} ({size}). {rows[0]['subject']}: {rows[0]['detail'].rstrip('.')}."

@@ -1,10 +1,9 @@
 """`hemicycle status`."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 
-from hemicycle.analysis.input_doubts import PROBLEMS
+from hemicycle.analysis.input_doubts import PROBLEMS, problems_by_kind
 from hemicycle.keys import key_of
 from hemicycle.layout import CODEBOOK
 from hemicycle.pipeline.closing import input_lines
@@ -91,14 +90,10 @@ def _counts(study: Study) -> Iterator[str]:
 
 
 def _problems(study: Study) -> Iterator[str]:
-    kinds = defaultdict(list)
-    for row in study.arrow("problems").to_pylist():
-        kinds[row["kind"]].append(row)
-    for kind, title in PROBLEMS.items():
-        if rows := sorted(kinds[kind], key=lambda row: -row["turns"]):
-            yield f"\n{title} ({len(rows):,}):"
-            shown = rows[: 3 if kind in ("skipped", "duplicate", "joint") else _SHOWN]
-            for row in shown:
-                yield f"  {row['subject']}: {row['detail']}" + (f" ({row['turns']:,} turns)" if row["turns"] else "")
-            if len(rows) > len(shown):
-                yield f"  and {len(rows) - len(shown):,} more: hemicycle export {study.store.location} problems"
+    for kind, rows in problems_by_kind(study.arrow("problems").to_pylist()).items():
+        yield f"\n{PROBLEMS[kind]} ({len(rows):,}):"
+        shown = rows[: 3 if kind in ("skipped", "duplicate", "joint") else _SHOWN]
+        for row in shown:
+            yield f"  {row['subject']}: {row['detail']}" + (f" ({row['turns']:,} turns)" if row["turns"] else "")
+        if len(rows) > len(shown):
+            yield f"  and {len(rows) - len(shown):,} more: hemicycle export {study.store.location} problems"

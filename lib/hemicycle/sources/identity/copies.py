@@ -14,6 +14,7 @@ _CHANCE_WORDS = 20  # a member may well say fewer than these twice in a day
 _STOCK_WORDS = 8  # and turns as short as this, any number of times
 _LONG_WORDS = 50  # but never a longer one
 _AGREE = 0.8  # of the ids that two files share, for those to name the same speeches in both
+_NEARLY_ALL = 0.8  # of a day's turns, for an update to stand for the whole stretch
 _COMPARED = ["source", "delivery", "folder", "speech_id", "speaker_id", "text_hash", "n_words"]
 
 
@@ -27,8 +28,7 @@ def find_duplicates(turns: pd.DataFrame) -> pd.Series:
     winners = pd.Series(None, turns.index, dtype=object)
 
     published = ranked[ranked["sitting"].notna()]
-    last = published.groupby("sitting", sort=False)[["file", "source"]].transform("last")
-    winners.update(last["source"][published["file"] != last["file"]])
+    winners.update(_in_later_file(published, ["sitting"]))
 
     named = ranked[ranked["speech_id"].notna() & winners[ranked.index].isna()]
     named = named[named.duplicated("speech_id", keep=False)]
@@ -37,13 +37,18 @@ def find_duplicates(turns: pd.DataFrame) -> pd.Series:
     winners.update(sources[named.duplicated(keys, keep="last")])
     # A text file's name is its id, and a source's own ids hold from one format to another.
     own = named[(named["folder"].notna() | named["sitting"].notna()) & winners[named.index].isna()]
-    last = own.groupby(keys[:2], dropna=False, sort=False)[["file", "source"]].transform("last")
-    winners.update(last["source"][own["file"] != last["file"]])
+    winners.update(_in_later_file(own, ["speech_id", "date"]))
 
     tables = ranked[ranked["sitting"].isna() & ranked["folder"].isna()]
     for earlier, later in _pairs(tables):
         winners.update(pd.Series(later["source"].iat[0], _replaced(earlier, later), dtype=object))
     return winners.where(winners.notna(), None)
+
+
+def _in_later_file(rows: pd.DataFrame, keys: list[str]) -> pd.Series:
+    """For each row whose keys a later file has too, the source of the last such file."""
+    last = rows.groupby(keys, dropna=False, sort=False)[["file", "source"]].transform("last")
+    return last["source"][rows["file"] != last["file"]]
 
 
 def _pairs(rows: pd.DataFrame) -> Iterator[tuple[pd.DataFrame, pd.DataFrame]]:
@@ -83,7 +88,7 @@ def _replaced(earlier: pd.DataFrame, later: pd.DataFrame) -> list[Any]:
     if sum(words for words in shared if words > _STOCK_WORDS) < enough:
         turns = zip(earlier["speaker_id"], earlier["text_hash"], earlier["n_words"] + 1, strict=True)
         return earlier.index[[turn in said[1] and turn[2] > _LONG_WORDS for turn in turns]].tolist()
-    if is_repeated.mean() < _AGREE or later["delivery"].iat[0] == earlier["delivery"].iat[0]:
+    if is_repeated.mean() < _NEARLY_ALL or later["delivery"].iat[0] == earlier["delivery"].iat[0]:
         return earlier.index[is_repeated].tolist()
     # An update that has nearly all of the day has struck out or corrected the rest, as far as it reaches.
     kept, repeated = np.flatnonzero(is_repeated), np.flatnonzero(later["text_hash"].isin(earlier["text_hash"]))
