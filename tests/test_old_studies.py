@@ -68,20 +68,26 @@ def test_format_1_keeps_its_numbers_until_it_is_run(stored, tmp_path, capsys):
 
 
 @pytest.mark.parametrize(("name", "kept"), [("format-1-chained", ["nmf", "lda"]), ("format-1-updated", ["lda"])])
-def test_format_1s_models_go_on_through_a_further_update(name, kept, stored, record):
+def test_format_1s_models_go_on_through_a_further_update(name, kept, stored, record, capsys):
     old = stored(name)
     before = {table: old.table(table) for table in ("speeches", "speech_topics", "topics")}
-    new = hemicycle.update(old.store.root, record[126:], quiet=True)
+    new = hemicycle.update(old.store.root, record[126:])
     pd.testing.assert_frame_equal(
         new.table("speeches")[: old.ingest.turns][before["speeches"].columns], before["speeches"]
     )
-    for table, is_old in [
-        ("speech_topics", lambda rows: rows["speech_id"].isin(record["speech_id"][:108])),
-        ("topics", lambda rows: rows["update"] < old.text.updates + 1),
-    ]:
-        first, second = (rows[rows["model"].isin(kept) & is_old(rows)] for rows in (before[table], new.table(table)))
-        columns = first.columns.difference(["share", "doubt", "procedural"])
-        assert first[columns].to_numpy().tolist() == second[columns].to_numpy().tolist() != []
+    first, second = (rows[rows["model"].isin(kept)] for rows in (before["topics"], new.table("topics")))
+    assert (
+        first[["topic_id", "terms"]].to_numpy().tolist()
+        == second[["topic_id", "terms"]][second["update"] <= old.text.updates].to_numpy().tolist()
+        != []
+    )
+    # The speeches are scored again, on tokens of which a few are now spelt otherwise.
+    mains = [
+        rows[rows["model"].isin(kept) & rows["is_main"]]
+        for rows in (before["speech_topics"], new.table("speech_topics"))
+    ]
+    assert len(mains[0].merge(mains[1], on=["speech_id", "topic_id"])) >= 0.9 * len(mains[0])
+    assert "made anew" in capsys.readouterr().err
     assert (new.models["lda"].updates, len(new.side_table("events"))) == (
         old.text.updates + 1,
         len(old.side_table("events")),

@@ -11,7 +11,8 @@ REASONS = {
     "no_term": "it lies in no term (--terms, windows.length)",
     "no_folder": "it is not a text file in a folder (windows.length)",
     "too_short": "it has too few words (text.min_words)",
-    "other_language": "it is in another language (text.language)",
+    "other_language": "it is in another language (text.language, text.other_languages)",
+    "no_spaces": "its language has no spaces between words, and needs a segmenter first",
     "no_words": "it has only stop words and rare words (text.min_df)",
     "small_window": "its window has too few speeches (windows.length, windows.min_speeches)",
 }

@@ -9,7 +9,7 @@ import pytest
 from hemicycle.analysis.doubts import doubt_about
 from hemicycle.analysis.procedural import procedural_topics
 from hemicycle.analysis.topic_sums import topic_sums
-from hemicycle.text.stop_words import listed_for
+from hemicycle.text.word_lists import listed
 from scipy import sparse
 from scipy.stats import entropy
 
@@ -45,7 +45,7 @@ def flagged(last, terms=None, its_words=None, days=DAYS // WINDOWS, themes=DEBAT
         {8: terms} if terms else {}
     )
     by_party = pd.DataFrame(weights).groupby(PARTY).sum()
-    found = procedural_topics(words, sums, listed_for("procedure", "en"), by_party, [days] * WINDOWS)
+    found = procedural_topics(words, sums, listed("en", "procedure"), by_party, [days] * WINDOWS)
     assert set(found) <= {8}
     return bool(found)
 

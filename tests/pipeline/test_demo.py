@@ -13,7 +13,7 @@ MODELS = pytest.mark.parametrize("model", ["nmf", "lda"])
 
 
 def test_every_table_has_its_stated_columns(demo):
-    assert len(demo.tables) == 23
+    assert len(demo.tables) == 24
     assert all(demo.arrow(name).column_names == SCHEMAS[name].names for name in demo.tables)
 
 

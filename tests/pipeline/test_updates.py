@@ -32,7 +32,7 @@ def updated(first, tmp_path):
 
 def test_an_update_leaves_old_ids_labels_and_rows_and_flags_the_new_theme(first, updated):
     before = first[0]
-    for name in set(before.tables) - {"topics", "lifetimes"}:
+    for name in set(before.tables) - {"topics", "lifetimes", "languages"}:
         old, new = ({repr(row) for row in study.arrow(name).to_pylist()} for study in (before, updated))
         assert old <= new, name
     for name, column, untouched in [

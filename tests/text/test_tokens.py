@@ -7,10 +7,10 @@ import pytest
 from hemicycle.models.nmf.solver import fit_each_k
 from hemicycle.settings.topics import Text
 from hemicycle.text.forms import Stream, count_words, forms_in, joined, split_forms
-from hemicycle.text.language import corpus_language, speech_languages
 from hemicycle.text.lexicon import Lexicon
+from hemicycle.text.mentions import party_initials
 from hemicycle.text.tfidf import tfidf
-from hemicycle.text.tokens import to_tokens
+from hemicycle.text.tokens import spoken_texts, to_tokens
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -26,7 +26,8 @@ def lists(stream):
 
 def tokens(text, speakers=(), **settings):
     chosen = Text(**{"language": "en"} | settings)
-    return lists(to_tokens(forms(text), Lexicon(chosen), speakers, chosen.phrases))[0]
+    said = spoken_texts(pa.array([text], pa.large_string()), [chosen.language], chosen.language)[1][chosen.language]
+    return lists(to_tokens(split_forms(said), Lexicon(chosen), speakers, chosen.phrases))[0]
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -83,18 +84,6 @@ def test_speakers_names_go_but_not_the_words_that_some_are():
     assert found == ["hear", "key", "bill", "power", "power", "green", "party", "back", "bill"]
 
 
-def test_a_speech_in_another_language_is_told_and_a_short_one_takes_the_studys():
-    speeches = forms(
-        "We think that this is the best of all the plans that we have seen",
-        "Wir glauben, dass dies der beste von allen Plänen ist, die wir haben",
-        "Nous pensons que ce plan est le meilleur de tous ceux que nous avons vus",
-        "Das stimmt",
-        "It is not what they said that it would be",
-    )
-    assert corpus_language(speeches) == "en"
-    assert speech_languages(speeches, "en").tolist() == ["en", "de", "fr", "en", "en"]
-
-
 TEXTS = st.lists(st.text("ab'’-.é\u0301Ж1 \n\xa0", max_size=30), min_size=1, max_size=6)
 
 
@@ -133,3 +122,67 @@ def test_a_large_vocabulary_makes_nothing_dense():
     tracemalloc.stop()
     assert fit.H.shape[1] > 99_000
     assert peak < 2000 * 100_000 * 4 / 5  # a fifth of speeches × words in float32
+
+
+@pytest.mark.parametrize(
+    ("language", "text", "expected"),
+    [
+        (
+            "en",
+            "The U.S., U.K. and E.U. fund 5G, 3D and R&D at the mine, e.g. its 5th.",
+            "usa uk eu fund 5g 3d r&d mine",
+        ),
+        (
+            "en",
+            '<p class="a b"><i>D</i>ocks &amp;amp; piers&nbsp;too<br/>at https://example.org/x 9[nbsp ]%',
+            "dock pier",
+        ),
+        ("en", "If tax<rent and rent>wage", "tax rent rent wage"),
+        (
+            "en",
+            "The parlia-\nment’s long-\nlived ﬂeet, a settle\xad ment, pre-\nand post-war",
+            "parliament long-lived fleet settlement pre post-war",
+        ),
+        (
+            "en",
+            "labelled labelling ora training trains defence defense SMEs growing",
+            "label labelling ora training train defence defense sme grow",
+        ),
+        ("en", "The latter (noise from aircraft)", "latter noise aircraft"),
+        ("en", "Ships (Loud applause from the left) (The President cut off the speaker)", "ship"),
+        ("ca", "Una cancel·lació il·legal. (Remor de veus.)", "cancel·lació il·legal"),
+        (
+            "de",
+            "Mieter:innen und Ärzt*innen (Anhaltender Beifall bei der A [B]) (Member 2 [C]: Falsch!)",
+            "mieter:innen ärzt:innen",
+        ),
+        (
+            "de",
+            "Daten, Ausschuß, Ausschusses, Straße, Spaß und Haushaltsverhandlungen",
+            "daten ausschuss ausschuss straße spaß haushaltsverhandlung",
+        ),
+        ("de", "Frau Präsidentin! Werte Kollegen! Jede Frau macht Werte zur Macht der AfD-Fraktion", "frau wert macht"),
+        (
+            "es",
+            "El Estado ha estado de acuerdo con el trabajo. (Grandes aplausos.) (Risas.)",
+            "estado estado acuerdo trabajo",
+        ),
+        (
+            "fr",
+            "Pouvez-vous, dit-il, fixer un rendez-vous aux sans-abri ? (Vifs applaudissements.)",
+            "fixer rendez-vous sans-abri",
+        ),
+        ("it", "Quest’anno l’acqua dell’isola", "anno acqua isola"),
+        ("mt", "Is-saħħa tal-poplu", "saħħa poplu"),
+        ("tr", "IŞIK, Işık ve ışık", "ışık ışık ışık"),
+    ],
+)
+def test_words_stay_whole_and_what_nobody_said_goes(language, text, expected):
+    assert tokens(text, language=language) == expected.split()
+
+
+def test_parties_initials_go_but_not_the_words_in_their_names():
+    initials = party_initials(["ABC/DeF", "Harbour Party", "Māori", "NZ First"])
+    found = to_tokens(forms("ABC and DeF-led Māori at the Harbour in NZ"), Lexicon(Text()), parties=initials)
+    assert lists(found) == [["māori", "harbour", "nz"]]
+    assert tokens("Labour and labour") == ["labour"] != tokens("Labour and labour", party_names=True)

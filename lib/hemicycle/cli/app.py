@@ -113,13 +113,16 @@ def status(study: StudyPath) -> None:
 
 @app.command()
 def topics(
-    study: StudyPath, topic_id: Annotated[str | None, Argument(metavar="[TOPIC_ID]")] = None, model: Model = None
+    study: StudyPath,
+    topic_id: Annotated[str | None, Argument(metavar="[TOPIC_ID]")] = None,
+    model: Model = None,
+    language: Annotated[str | None, Option(metavar="CODE", help="Show the words in this language, such as fr.")] = None,
 ) -> None:
-    """List the topics, or follow one through its windows."""
+    """List the topics, or follow one through its windows and languages."""
     from hemicycle.cli.topics import topic_lines, topics_lines
     from hemicycle.study.study import load
 
-    _print(topic_lines(load(study), topic_id) if topic_id else topics_lines(load(study), model))
+    _print(topic_lines(load(study), topic_id, language) if topic_id else topics_lines(load(study), model, language))
 
 
 @app.command()

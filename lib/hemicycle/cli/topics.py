@@ -8,16 +8,18 @@ from typing import Any
 import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
+from hemicycle.languages import language_code
 from hemicycle.study.results import NO_THEME
 from hemicycle.study.study import Study
 
 
-def topics_lines(study: Study, model: str | None) -> Iterator[str]:
+def topics_lines(study: Study, model: str | None, language: str | None = None) -> Iterator[str]:
     """A line for each topic, model by model and the largest first."""
     topics = study.arrow("topics").to_pylist()
     models = list(dict.fromkeys(topic["model"] for topic in topics))
     if model and model.lower() not in models:
         raise HemicycleError(f"The study has no model {model!r}. It has: {', '.join(models)}.")
+    topics = _in_language(study, topics, language)
     if study.manifest.label:
         yield study.manifest.label
     for name in [model.lower()] if model else models:
@@ -26,9 +28,9 @@ def topics_lines(study: Study, model: str | None) -> Iterator[str]:
             yield _line(study, topic)
 
 
-def topic_lines(study: Study, topic_id: str) -> Iterator[str]:
-    """One topic's share and words in each window."""
-    topic = study.topic(topic_id)
+def topic_lines(study: Study, topic_id: str, language: str | None = None) -> Iterator[str]:
+    """One topic's share and words in each window, and then its words in each other language unless one is named."""
+    (topic,) = _in_language(study, [study.topic(topic_id)], language)
     yield _line(study, topic)
     own = pc.field("topic_id") == topic["topic_id"]
     words, matches = defaultdict(list), defaultdict(list)
@@ -38,7 +40,7 @@ def topic_lines(study: Study, topic_id: str) -> Iterator[str]:
         for row in study.arrow("window_topics").filter(own).to_pylist():
             matches[row["window"]].append(f"match {row['match']:.2f}  {' '.join(row['terms'])}")
     shares = study.tallies(topic["model"]).by_window()[topic["topic_id"]] if "tallies" in study.stages else {}
-    for window in study.text.windows:
+    for window in study.text.scored:
         if math.isnan(shares.get(window, 0)):
             yield f"  {window:<9} not measured: the topic came with a later update"
             continue
@@ -46,6 +48,27 @@ def topic_lines(study: Study, topic_id: str) -> Iterator[str]:
         for line in matches[window] or [" ".join(words[window][:10])]:
             yield f"  {window:<9} {share}{line}".rstrip()
             share = " " * len(share)
+    for (_, code), terms in _other_words(study, own).items() if not language else ():
+        yield f"  {code:<9} {' '.join(terms)}"
+
+
+def _other_words(study: Study, wanted: pc.Expression) -> dict[tuple[str, str], list[str]]:
+    """By topic and language."""
+    words = defaultdict(list)
+    for row in study.arrow("language_words").filter(wanted).to_pylist() if "language_words" in study.tables else []:
+        words[row["topic_id"], row["language"]].append(row["word"])
+    return words
+
+
+def _in_language(study: Study, topics: list[dict[str, Any]], language: str | None) -> list[dict[str, Any]]:
+    """With that language's words as their `terms`. A topic that is too seldom spoken of in it keeps its own, marked."""
+    main = study.text.adapted.language
+    if not language or (code := language_code(language)) == main:
+        return topics
+    if not (words := _other_words(study, pc.field("language") == code)):
+        known = sorted({main, *(each for _, each in _other_words(study, pc.scalar(True)))})
+        raise HemicycleError(f"The topics have no words in {language!r}. They have some in: {', '.join(known)}.")
+    return [each | {"terms": words.get((each["topic_id"], code)) or [f"({main})", *each["terms"]]} for each in topics]
 
 
 def _line(study: Study, topic: dict[str, Any]) -> str:

@@ -41,19 +41,27 @@ def attribute(
             for topic in range(padded):
                 size = tokens[topic] + _PRIOR
                 mix[topic] = size * size / (size + np.float32(0.5))  # stands for exp(digamma(size))
-            _divide(words, counts, chances, mix, ratios)
+            divide(words, counts, chances, mix, ratios)
             if step < _STEPS - 1:
-                _gather(words, ratios, chances, mix, tokens, 0)
-        _gather(words, ratios, claimed, mix, evidence, speech * padded)
-        for entry in range(len(words) if len(of_words) else 0):
-            ratio, base = spread(ratios[entry]), words[entry] * padded
-            for panel in range(0, padded, LANES):
-                store(of_words, base + panel, fma(ratio, load(mix, panel), load(of_words, base + panel)))
+                gather(words, ratios, chances, mix, tokens, 0)
+        gather(words, ratios, claimed, mix, evidence, speech * padded)
+        if len(of_words):
+            scatter(words, ratios, mix, of_words)
     return evidence
 
 
 @njit(inline="always")
-def _divide(words: np.ndarray, counts: np.ndarray, chances: np.ndarray, mix: np.ndarray, ratios: np.ndarray) -> None:
+def scatter(words: np.ndarray, ratios: np.ndarray, mix: np.ndarray, table: np.ndarray) -> None:
+    """Adds the mix, times its ratio, to each word's row."""
+    padded = len(mix)
+    for entry in range(len(words)):
+        ratio, base = spread(ratios[entry]), words[entry] * padded
+        for panel in range(0, padded, LANES):
+            store(table, base + panel, fma(ratio, load(mix, panel), load(table, base + panel)))
+
+
+@njit(inline="always")
+def divide(words: np.ndarray, counts: np.ndarray, chances: np.ndarray, mix: np.ndarray, ratios: np.ndarray) -> None:
     """Each word's count over its chance under the speech's mix."""
     padded = len(mix)
     for entry in range(len(words)):
@@ -65,7 +73,7 @@ def _divide(words: np.ndarray, counts: np.ndarray, chances: np.ndarray, mix: np.
 
 
 @njit(inline="always")
-def _gather(
+def gather(
     words: np.ndarray, ratios: np.ndarray, table: np.ndarray, mix: np.ndarray, target: np.ndarray, start: int
 ) -> None:
     """The mix times the sum of the words' rows. Two sums run side by side, since each must wait for its last step."""

@@ -21,11 +21,13 @@ def closing_lines(study: Study, has_worked: bool) -> Iterator[str]:
 
 
 def input_lines(study: Study) -> Iterator[str]:
-    """Under two headings, each after an empty line."""
+    """Under headings, each after an empty line."""
     if notes := study.input_notes:
         yield "\nHow the input was read:"
         yield from (f"  {note}" for note in notes[:_ACCOUNTS_SHOWN])
         yield from [f"  and in {len(notes) - _ACCOUNTS_SHOWN:,} more ways"] * (len(notes) > _ACCOUNTS_SHOWN)
+    if note := study.language_note:
+        yield f"\nLanguages:\n  {note}"
     if doubts := study.input_doubts:
         yield "\nDoubts that could change a finding:"
         yield from (f"  {doubt}" for doubt in doubts)

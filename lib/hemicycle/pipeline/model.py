@@ -10,16 +10,17 @@ import pyarrow as pa
 
 from hemicycle.models.coherence import TOP_WORDS, WordVectors
 from hemicycle.pipeline.fingerprints import fingerprint
+from hemicycle.pipeline.other_languages import languages_table, score_other_languages
 from hemicycle.pipeline.stage import Stage, StageContext
 from hemicycle.pipeline.task import Task
+from hemicycle.pipeline.weights import write_weights
 from hemicycle.study.results import NO_THEME, ModelResult, VectorsResult, WindowWeights
 from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.schemas import SCHEMAS, STORED_TOPICS, as_table
-from hemicycle.study.store.tokens import Tokens
+from hemicycle.study.store.tokens import Tokens, Words
 from hemicycle.study.study import Study
 
 F = TypeVar("F")
-SMALLEST_WEIGHT = 0.005  # smaller ones are dropped, which leaves a third of the rows
 LEADING_WORDS = 20
 _LABEL_WORDS = 3
 
@@ -57,6 +58,8 @@ def topic_model(
 ) -> Stage:
     """Declares a model's stage. It needs `text` and `vectors` without saying so.
 
+    It sees only the main language. The stage then carries its topics to the speeches in any other.
+
     Parameters
     ----------
     model : str
@@ -77,13 +80,18 @@ def topic_model(
         fitted = fit(context, previous.fitted if previous else None)
         weights = context.distribute("Speeches' topics", score(context, fitted))
         described = describe(context, fitted, weights)
-        tables = _tables(model, described.topics, weights, word_vectors(context.study))
+        of_windows = dict(zip(text.windows, weights, strict=True))
+        others = score_other_languages(context, model, of_windows, previous.others if previous else None)
+        parts = [*weights, *(others.weights.values() if others else ())]
+        tables = _tables(model, described.topics, parts, word_vectors(context.study))
+        tables["languages"] = languages_table(context, model, others)
         first_update = previous.first_update if previous else text.updates
         return ModelResult(
             summary=described.summary,
             tables=context.keep(tables | described.tables),
             model=model,
-            weights=dict(zip(text.windows, weights, strict=True)),
+            weights=of_windows,
+            others=others,
             fitted=fitted,
             fit_id=previous.fit_id if previous else fingerprint(fitted),
             first_update=first_update,
@@ -106,25 +114,7 @@ def write_speech_topics(
     out: Writer, model: str, tokens: Tokens, topic_ids: list[str], weights: np.ndarray, main: np.ndarray | None = None
 ) -> WindowWeights:
     """One window's part of `speech_topics`. `weights` is (speeches, topics); `main` defaults to rows' largest."""
-    main = weights.argmax(axis=1) if main is None else main
-    speeches = out.store.read(tokens.path("tokens"), ["speech_id", "n_words"])
-    kept = weights >= min(SMALLEST_WEIGHT, 0.5 / len(topic_ids)) * weights.sum(axis=1, keepdims=True)
-    kept[np.arange(len(main)), main] = True
-    weights = weights * kept
-    rows, columns = np.nonzero(kept)
-    shares = (weights / weights.sum(axis=1, keepdims=True))[rows, columns]
-    table = {
-        "model": pa.DictionaryArray.from_arrays(np.zeros(len(rows), np.int32), [model]),
-        "speech_id": pa.DictionaryArray.from_arrays(rows.astype(np.int32), speeches["speech_id"].combine_chunks()),
-        "topic_id": pa.DictionaryArray.from_arrays(columns.astype(np.int32), topic_ids),
-        "weight": shares,
-        "is_main": columns == main[rows],
-    }
-    out.write(
-        "speech_topics", pa.table(table), use_dictionary=list(table)[:3], compression="lz4", write_statistics=False
-    )
-    words = np.bincount(columns, shares * speeches["n_words"].to_numpy()[rows], len(topic_ids))
-    return WindowWeights(dict(zip(topic_ids, words.tolist(), strict=True)))
+    return write_weights(out, model, Words(tokens).speeches(out.store), topic_ids, weights, main)
 
 
 def word_rows(model: str, topic_id: str, window: str, words: Sequence[str], weights: Iterable[float]) -> list[tuple]:
@@ -132,9 +122,7 @@ def word_rows(model: str, topic_id: str, window: str, words: Sequence[str], weig
     return [(model, topic_id, window, *pair) for pair in zip(words[:LEADING_WORDS], weights, strict=False)]
 
 
-def _tables(
-    model: str, topics: list[Topic], parts: Sequence[Output[WindowWeights]], vectors: WordVectors
-) -> dict[str, pa.Table]:
+def _tables(model: str, topics: list[Topic], parts: Sequence[Output[Any]], vectors: WordVectors) -> dict[str, pa.Table]:
     words: Counter[str] = Counter()
     for part in parts:
         words.update(part.result.words)

@@ -3,8 +3,10 @@
 from importlib.metadata import version
 
 from hemicycle.analysis.links import MOST_TOPICS
+from hemicycle.languages import language_name
 from hemicycle.study.results import ModelResult
 from hemicycle.study.study import Study
+from hemicycle.text.lemmas import Dictionary
 
 REFERENCES = [
     "Curran, B., Higham, K., Ortiz, E. and Vasques Filho, D. (2017). Look Who's Talking.",
@@ -15,7 +17,8 @@ REFERENCES = [
 
 def methods(study: Study) -> list[str]:
     """The paragraphs, in order."""
-    paragraphs = [_text(study), " ".join(map(_model, study.models.values())), _trends(study)]
+    paragraphs = [_text(study), " ".join(map(_model, study.models.values()))]
+    paragraphs += [_languages(study), _trends(study)] if study.language_note else [_trends(study)]
     return [*paragraphs, _networks(study)] if "networks" in study.tables else paragraphs
 
 
@@ -26,13 +29,27 @@ def _text(study: Study) -> str:
     days = "".join(
         f" {word} {day}" for word, day in [("from", settings.speeches.start), ("to", settings.speeches.end)] if day
     )
+    other_languages = f", and those not in {language_name(adapted.language)}" * (
+        "other_language" in study.text.excluded
+    )
+    engine = "Spark NLP" if settings.text.engine == "sparknlp" else Dictionary.of(adapted.language) and "simplemma"
+    lemmas = f" and lemmatised with {engine}" if engine else ""
+    names = "speakers'" if settings.text.party_names else "speakers' and parties'"
     return (
         f"Of {study.ingest.turns:,} turns, we modelled {study.text.used:,} speeches{days} with hemicycle "
         f"{version('hemicycle')} (seed {settings.seed}). We left out {left_out}speeches of under "
-        f"{adapted.min_words} words, and those not in the study's language ({adapted.language}). Words were "
-        f"lower-cased and lemmatised with {'Spark NLP' if settings.text.engine == 'sparknlp' else 'simplemma'}; "
-        "numbers, stop words, forms of address and speakers' names were dropped"
+        f"{adapted.min_words} words{other_languages}. Words were lower-cased{lemmas}; "
+        f"numbers, stop words, forms of address and {names} names were dropped"
         f"{', and only nouns were kept' if settings.text.nouns_only else ''}."
+    )
+
+
+def _languages(study: Study) -> str:
+    return (
+        f"Each speech's language was taken from the source or detected with CLD2. {study.language_note} A language's "
+        "words for the topics were learnt from the debates that it shares with the main language, or from neighbours "
+        "in the sitting where there are no titles, by a mixed-membership model for each language and a logistic "
+        "regression on words' first letters for all of them. Intervals leave out the error of this step."
     )
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 import vl_convert
 from markupsafe import Markup
 
+from hemicycle.languages import language_name
 from hemicycle.reasons import REASONS
 from hemicycle.report.figures import checks, networks, overview, people, topic  # noqa: F401  (registers them)
 from hemicycle.report.figures.data import NO_PARTY, FigureData
@@ -58,6 +59,8 @@ def render(study: Study) -> str:
         models=list(study.models),
         dagger=DAGGER,
         doubtful=figure_data.topics.query("doubt != ''").reset_index().to_dict("records"),
+        language_note=study.language_note,
+        languages=_languages(figure_data) if study.language_note else [],
         input_notes=study.input_notes,
         input_doubts=study.input_doubts,
         party_doubts=study.party_doubts,
@@ -87,6 +90,7 @@ def _lists(figure_data: FigureData, tables: list[str]) -> dict[str, pd.DataFrame
         "topics": topics.assign(terms=topics["terms"].str.join(", ")).drop(columns="update"),
         "people": figure_data.members.sort_values("words", ascending=False).reset_index(),
         "excerpts": _excerpts(figure_data),
+        "language_words": _language_words(figure_data) if "language_words" in tables else pd.DataFrame(),
         "bursts": bursts.assign(
             **{
                 name: [glue.join(shorten(part, 70, placeholder=" …") for part in each) for each in bursts[name]]
@@ -100,6 +104,20 @@ def _lists(figure_data: FigureData, tables: list[str]) -> dict[str, pd.DataFrame
         name: figure_data.table(name) if name in tables else pd.DataFrame()
         for name in ("networks", "lifetimes", "robustness")
     }
+
+
+def _languages(figure_data: FigureData) -> list[dict[str, Any]]:
+    """The first model's rows."""
+    rows = next(figure_data.study.batches("languages")).to_pylist()
+    return [row | {"name": language_name(row["language"])} for row in rows]
+
+
+def _language_words(figure_data: FigureData) -> pd.DataFrame:
+    """A row for each topic and language, the most spoken first."""
+    order = {row["language"]: place for place, row in enumerate(_languages(figure_data))}
+    rows = figure_data.table("language_words").groupby(["topic_id", "language"])["word"].agg(", ".join).reset_index()
+    rows = rows.sort_values("language", key=lambda codes: codes.map(order), kind="stable")
+    return rows.assign(name=rows["language"].map(language_name))
 
 
 def _excerpts(figure_data: FigureData) -> pd.DataFrame:

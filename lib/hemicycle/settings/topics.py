@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BeforeValidator, Field, NonNegativeInt, PositiveInt, StrictInt
 
-from hemicycle.languages import LANGUAGES
+from hemicycle.languages import LANGUAGES, language_code, language_names
 from hemicycle.settings.section import Section
 
 MAX_TOPICS = 500
@@ -29,8 +29,8 @@ WindowLength = Literal["month", "quarter", "year", "term", "folder", "none"]
 
 
 def _language(code: str) -> str:
-    if (short := code.lower().replace("_", "-").partition("-")[0]) not in LANGUAGES:
-        raise ValueError(f"give one of {', '.join(LANGUAGES)}")
+    if (short := language_code(code)) not in LANGUAGES and short not in language_names():
+        raise ValueError(f"give a language's code, such as {', '.join(LANGUAGES)}")
     return short
 
 
@@ -38,20 +38,22 @@ class Text(Section):
     """How speeches become words, and how long a speech and how common a word must be to be modelled."""
 
     language: Annotated[str, AfterValidator(_language)] | None = None
+    other_languages: bool = True
     min_words: NonNegativeInt | None = None
     min_df: PositiveInt | None = None
     stop_words: list[str] = []
     lemmas: dict[str, str] = {}
     phrases: list[str] = []
+    party_names: bool = False
     nouns_only: bool = False
     engine: Literal["arrow", "sparknlp"] = "arrow"
 
 
 class SparkNlp(Section):
-    """Each model is the name of a pretrained one, or the folder of a saved one."""
+    """Each model is the name of a pretrained one, or the folder of a saved one. None is the language's usual one."""
 
-    lemmatizer: str = "lemma_antbnc"
-    tagger: str = "pos_anc"
+    lemmatizer: str | None = None
+    tagger: str | None = None
 
 
 class Windows(Section):

@@ -10,11 +10,29 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
+from hemicycle.languages import language_name
 from hemicycle.settings.topics import SparkNlp, Text
 from hemicycle.spark.executor import Executor
 from hemicycle.study.store.files import Output, Store, Writer
 from hemicycle.study.store.texts import read_texts
-from hemicycle.text.forms import forms_in, without_notes
+from hemicycle.text.forms import forms_in
+from hemicycle.text.tokens import spoken_texts
+
+# The pretrained models that John Snow Labs publishes for a language, where they are not the default ones.
+_USUAL = {
+    "lemmatizer": {"": "lemma", "en": "lemma_antbnc", "it": "lemma_dxc"},
+    "tagger": {
+        "en": "pos_anc",
+        "de": "pos_ud_hdt",
+        "es": "pos_ud_gsd",
+        "fr": "pos_ud_gsd",
+        "it": "pos_ud_isdt",
+        "nl": "pos_ud_alpino",
+        "pl": "pos_ud_lfg",
+        "pt": "pos_ud_bosque",
+        "ru": "pos_ud_gsd",
+    },
+}
 
 
 def annotate(
@@ -26,11 +44,14 @@ def annotate(
     """
     from pyspark.sql import functions as F
 
-    spark, store = executor.spark, executor.store
+    spark, store, main = executor.spark, executor.store, text.language or ""
 
     def load(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
         for folder, speeches in (windows[number] for batch in batches for number in batch["id"].to_pylist()):
-            texts = without_notes(read_texts(store, speeches)).cast(pa.string())
+            languages, said = spoken_texts(read_texts(store, speeches), speeches["language"].to_pylist(), main)
+            texts = pa.repeat("", len(speeches))  # other languages are not for this language's models
+            if main in said:
+                texts = pc.replace_with_mask(texts, languages == main, said[main].cast(pa.string()))
             yield pa.record_batch({"folder": pa.repeat(folder, len(texts)), "text": texts})
 
     def keep(batches: Iterable[pa.RecordBatch]) -> Iterator[pa.RecordBatch]:
@@ -70,13 +91,19 @@ def _steps(text: Text, models: SparkNlp, frame: Any) -> list[Any]:
 
 
 def _model(text: Text, models: SparkNlp, kind: Any, setting: str) -> Any:
-    name = getattr(models, setting)
+    language = text.language or ""
+    name = getattr(models, setting) or _USUAL[setting].get(language) or _USUAL[setting].get("")
+    if not name:
+        raise HemicycleError(
+            f"Set sparknlp.{setting} to a pretrained model for {language_name(language)}, or a folder."
+        )
     try:
         if "/" in name or Path(name).is_dir():
             return kind.load(name)
-        return kind.pretrained(name, text.language or "en")
+        return kind.pretrained(name, language)
     except Exception as error:  # whatever the JVM raised
-        raise HemicycleError(f"Spark NLP could not load sparknlp.{setting} = {name!r}: {str(error)[:300]}") from None
+        cause = f"sparknlp.{setting} = {name!r} for {language_name(language)}: {str(error)[:300]}"
+        raise HemicycleError(f"Spark NLP could not load {cause}") from None
 
 
 def _write(store: Store, table: pa.Table) -> Output:

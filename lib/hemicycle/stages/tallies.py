@@ -3,13 +3,14 @@
 Each window's task makes its part, so every sum runs in a fixed order. The topics' flags and doubts rest on those.
 """
 
+from collections import Counter
 from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.pipeline.stage import MODELS, StageContext, stage
-from hemicycle.study.results import NO_THEME, ModelFlags, TalliesResult, WindowTallies
+from hemicycle.study.results import NO_THEME, ModelFlags, TalliesResult, WindowTallies, WindowWeights
 from hemicycle.study.store.files import Output
 from hemicycle.study.store.schemas import own_names
 
@@ -57,6 +58,13 @@ def _of_members(speeches: pa.Table) -> list[str]:
     return [name for name in own_names(speeches) if len(speeches.group_by([*keys, name]).aggregate([])) <= 2 * rows]
 
 
+def _words(parts: list[Output[WindowWeights]]) -> Counter[str]:
+    words: Counter[str] = Counter()
+    for part in parts:
+        words.update(part.result.words)
+    return words
+
+
 def _tally(
     context: StageContext[TalliesResult], terms: Terms, flags: dict[str, ModelFlags]
 ) -> list[Output[WindowTallies]]:
@@ -65,19 +73,19 @@ def _tally(
     study, tasks = context.study, []
     speeches = study.stored("speeches").filter(pc.field("excluded") == "")
     of_speeches = set(own_names(speeches)) - set(_of_members(speeches))
-    speeches = speeches.drop_columns(["language", "excluded", "folder", "delivery", *of_speeches])
+    speeches = speeches.drop_columns(["excluded", "folder", "delivery", *of_speeches])
     places = speeches["window"].to_pandas().groupby(speeches["window"].to_pandas()).indices
-    for window, tokens in study.text.windows.items():
+    for window, tokens in study.text.scored.items():
         own = speeches.take(places[window]).sort_by("speech_id")
-        parts = {name: model.weights[window] for name, model in study.models.items()}
+        parts = {name: model.parts(window) for name, model in study.models.items()}
         # Where the topic of no theme first comes with an update, it must add none to the windows that do without it.
         tallied = {
             name: {
                 topic: [] if topic == NO_THEME else terms[name][topic]
-                for topic, spoken in part.result.words.items()
+                for topic, spoken in _words(own_parts).items()
                 if topic in terms[name] and (topic != NO_THEME or flags[name].has_no_theme or spoken)
             }
-            for name, part in parts.items()
+            for name, own_parts in parts.items()
         }
         tasks.append(context.task("tallies", tally, window, tokens, own, parts, tallied, cost=len(own)))
     return context.distribute("Tallies", tasks)

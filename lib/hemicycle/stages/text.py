@@ -7,6 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
+from hemicycle.languages import LANGUAGES, language_code, language_name
 from hemicycle.pipeline.fingerprints import fingerprint
 from hemicycle.pipeline.stage import CannotExtendError, StageContext, stage
 from hemicycle.reasons import REASONS
@@ -20,8 +21,13 @@ from hemicycle.study.store.tokens import Tokens
 if TYPE_CHECKING:
     import pandas as pd
 
+    from hemicycle.tasks.tokens import Names
+
 Context = StageContext[TextResult]
-_LANGUAGE_SAMPLE = 200  # speeches
+_SAMPLE = 1000  # speeches, for the main language and its stop words
+_WORDS = (
+    2  # the version of the rules for tokens. An update of an older study makes all its tokens anew, and keeps its fits
+)
 _FOR_TASKS = pa.schema(map(STORED_SPEECHES.field, ["speech_id", "n_words", "language", "text_file", "text_row"]))
 
 
@@ -29,30 +35,50 @@ _FOR_TASKS = pa.schema(map(STORED_SPEECHES.field, ["speech_id", "n_words", "lang
     "text",
     needs=("ingest",),
     settings=("text", "sparknlp", "windows.length", "windows.min_speeches"),
+    versions=lambda: {"words": _WORDS},
     extends=True,
     jars=lambda settings: ["sparknlp"] * (settings.text.engine == "sparknlp"),
 )
 def text(context: Context) -> TextResult:
     """An update keeps the adapted settings, and the tokens of every window whose speeches it leaves alone."""
+    from hemicycle.tasks.tokens import Names
+    from hemicycle.text.mentions import party_initials
     from hemicycle.text.windows import assign_windows, window_rows
 
     ingested, previous = context.study.stored("speeches"), context.previous
     speeches = ingested.drop_columns([*ATTRIBUTES.names, *own_names(ingested)]).to_pandas()
-    speeches["language"] = speeches["language"].str.extract(r"^([A-Za-z]{2})(?:[-_]|$)")[0].str.lower()
+    speeches["language"] = speeches["language"].str.extract(r"^([A-Za-z]{2})(?:[-_]|$)")[0]
+    speeches["language"] = speeches["language"].map(language_code, na_action="ignore").astype(object)
     adapted = previous.adapted if previous else _adapt(context, speeches[speeches["excluded"] == ""])
-    settings = context.settings.text.model_copy(update={"language": adapted.language, "min_words": None})
+    stop_words = [*context.settings.text.stop_words, *adapted.stop_words]
+    settings = context.settings.text.model_copy(
+        update={"language": adapted.language, "min_words": None, "stop_words": stop_words}
+    )
     if settings.nouns_only and settings.engine == "arrow" and adapted.language != "en":
         raise HemicycleError('text.nouns_only knows only English nouns. Other languages need text.engine = "sparknlp".')
     windows = assign_windows(speeches, adapted.window_length, adapted.min_words)
     names = speeches.dropna(subset="speaker").groupby("window")["speaker"].unique()
     chairs = context.study.stored("chairs")["title"].to_pylist()
-    speakers = {window: sorted(names.get(window, [])) + chairs for window in windows}
+    parties = speeches.dropna(subset="party").groupby("window")["party"].unique()
+    speakers = {
+        window: Names(
+            sorted(names.get(window, [])) + chairs,
+            [] if settings.party_names else sorted(party_initials(parties.get(window, []))),
+        )
+        for window in windows
+    }
     said = {
-        name: fingerprint(rows["text_hash"].to_numpy(), _joined(rows["language"])) for name, rows in windows.items()
+        name: fingerprint(rows["text_hash"].to_numpy(), _joined(rows["language"]), _WORDS)
+        for name, rows in windows.items()
     }
     spoken = fingerprint(said, speakers)
     if previous and spoken != previous.spoken and not context.study.manifest.inputs.is_update:
         raise CannotExtendError
+    if previous and previous.rules != _WORDS:
+        context.reporter.say(
+            "An earlier release made this study's tokens, so they are made anew. Topics that are kept lack the words "
+            "that are now spelt otherwise, until `hemicycle update --refit`."
+        )
 
     contents = {window: fingerprint(said[window], _joined(rows["speech_id"])) for window, rows in windows.items()}
     kept = {
@@ -73,13 +99,20 @@ def text(context: Context) -> TextResult:
         causes = [f"  {count:,}: {REASONS[reason]}" for reason, count in reasons.items()]
         raise HemicycleError("\n".join(["No speeches are left to model. Each was left out because:", *causes]))
 
-    sizes = {window: each.result.tokens for window, each in tokens.items() if each.result.speeches}
+    if not any(each.result.speeches for each in tokens.values()):
+        raise HemicycleError(
+            f"No window has {context.settings.windows.min_speeches} speeches in the main language, "
+            f"{language_name(adapted.language)}, to find topics in. Set text.language, or a longer windows.length."
+        )
+    sizes = {window: size for window, each in tokens.items() if (size := each.result.tokens + each.result.other_tokens)}
+    others = {language for each in tokens.values() for language in each.result.others} - {adapted.language}
     rows = list(window_rows(speeches, sizes, adapted.window_length))
     for name in ("language", "excluded", "window"):
         values = pa.array(speeches[name], pa.string(), from_pandas=True)
         ingested = ingested.set_column(ingested.schema.get_field_index(name), name, values)
     return TextResult(
-        summary=f"{used:,} speeches in {len(sizes)} windows ({adapted.window_length}), language {adapted.language}",
+        summary=f"{used:,} speeches in {len(sizes)} windows ({adapted.window_length}), language {adapted.language}"
+        + f" and {len(others)} more" * bool(others),
         tables=context.keep({"speeches": ingested, "windows": as_table(rows, SCHEMAS["windows"])}),
         adapted=adapted,
         used=used,
@@ -88,6 +121,7 @@ def text(context: Context) -> TextResult:
         updates=previous.updates + (_digests(tokens) != _digests(previous.tokens)) if previous else 0,
         contents=contents,
         spoken=spoken,
+        rules=_WORDS,
         annotations=annotations,
     )
 
@@ -97,24 +131,45 @@ def _joined(column: "pd.Series") -> str:
 
 
 def _digests(windows: dict[str, Tokens]) -> dict[str, str]:
-    return {window: tokens.result.digest for window, tokens in windows.items() if tokens.result.speeches}
+    return {name: digest for name, each in windows.items() if (digest := each.result.digest + each.result.other_digest)}
 
 
 def _adapt(context: Context, speeches: "pd.DataFrame") -> Adapted:
     from hemicycle.text import adapt
-    from hemicycle.text.forms import split_forms
-    from hemicycle.text.language import corpus_language
 
     settings = context.settings.text
     min_words = adapt.min_words(speeches["n_words"]) if settings.min_words is None else settings.min_words
-    speeches = speeches[speeches["n_words"] >= min_words]
-    sample = as_table(speeches.nsmallest(_LANGUAGE_SAMPLE, "text_hash"), _FOR_TASKS)
-    language = settings.language or corpus_language(split_forms(read_texts(context.store, sample)))
-    return Adapted(min_words, language, context.settings.windows.length or adapt.window_length(speeches))
+    is_long = speeches["n_words"] >= min_words
+    speeches = speeches[is_long] if is_long.any() else speeches  # a text without spaces counts as a word or two
+    language, stop_words = _language(context, speeches.nsmallest(_SAMPLE, "text_hash"))
+    return Adapted(min_words, language, context.settings.windows.length or adapt.window_length(speeches), stop_words)
+
+
+def _language(context: Context, sample: "pd.DataFrame") -> tuple[str, list[str]]:
+    """The main one, and its stop words if it has no list."""
+    from hemicycle.text.cleaning import without_markup
+    from hemicycle.text.forms import split_forms
+    from hemicycle.text.language import lacks_spaces, main_language
+    from hemicycle.text.stop_words import find_stop_words
+    from hemicycle.text.tokens import spoken_texts
+
+    if (language := context.settings.text.language) in LANGUAGES:
+        return language, []
+    table = as_table(sample, _FOR_TASKS)
+    texts, tags = read_texts(context.store, table), table["language"].to_pylist()
+    language = language or main_language(without_markup(texts), tags, sample["speaker_id"].fillna("").tolist())
+    if language in LANGUAGES or (own := spoken_texts(texts, tags, language)[1].get(language)) is None:
+        return language, []
+    if lacks_spaces(language, own):
+        raise HemicycleError(
+            f"The speeches are in {language_name(language)}, which has no spaces between its words, and hemicycle has "
+            "no segmenter. Put spaces between the words with one, such as MeCab, jieba or PyThaiNLP, and run it again."
+        )
+    return language, find_stop_words(split_forms(own))
 
 
 def _tokenise(
-    context: Context, windows: "dict[str, pd.DataFrame]", speakers: dict[str, list[str]], settings: Text
+    context: Context, windows: "dict[str, pd.DataFrame]", speakers: "dict[str, Names]", settings: Text
 ) -> tuple[dict[str, Tokens], list[Output[None]]]:
     from hemicycle.tasks.tokens import tokenise
 
@@ -122,7 +177,9 @@ def _tokenise(
     annotations = _annotated(context, tables, settings) if settings.engine == "sparknlp" else []
     analyses: Sequence[Output[None] | None] = annotations or [None for _ in tables]
     tasks = [
-        context.task("tokens", tokenise, table, speakers[name], settings, fewest, annotated, cost=rows["n_words"].sum())
+        context.task(
+            "tokens", tokenise, table, speakers[name], settings, fewest, annotated, _WORDS, cost=rows["n_words"].sum()
+        )
         for (name, rows), table, annotated in zip(windows.items(), tables, analyses, strict=True)
     ]
     return dict(zip(windows, context.distribute("Tokens", tasks), strict=True)), annotations
@@ -133,7 +190,7 @@ def _annotated(context: Context, windows: list[pa.Table], settings: Text) -> lis
     from hemicycle.spark.sparknlp import annotate
 
     how = Text(language=settings.language, nouns_only=settings.nouns_only), context.settings.sparknlp
-    folders = [context.task("annotated", annotate, window, *how).folder for window in windows]
+    folders = [context.task("annotated", annotate, window, *how, _WORDS).folder for window in windows]
     missing = [
         (folder, window) for folder, window in zip(folders, windows, strict=True) if not context.store.find(folder)
     ]

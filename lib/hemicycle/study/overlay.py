@@ -11,7 +11,9 @@ def apply_codebook(name: str, table: pa.Table, codebook: Codebook) -> pa.Table:
     merges = codebook.merges
     if name == "topics":
         return _topics(table, codebook)
-    if name == "topic_words" and merges:  # a merged topic goes by the words of the one it was merged into
+    if (
+        name in ("topic_words", "language_words") and merges
+    ):  # a merged topic goes by the words of the one it was merged into
         return table.filter(~pc.field("topic_id").isin(list(merges)))
     if name not in ("window_topics", "speech_topics") or not merges:
         return table

@@ -1,8 +1,9 @@
 """The stages' results that readers of a study use. They are stored in the manifest, so they are part of its format."""
 
 from dataclasses import dataclass, field
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
+from hemicycle.languages import Check
 from hemicycle.study.store.files import Output
 from hemicycle.study.store.tokens import Tokens
 
@@ -51,6 +52,7 @@ class Adapted:
     min_words: int
     language: str
     window_length: str
+    stop_words: list[str] = field(default_factory=list)  # found in the corpus, if the language has no list
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,12 +66,18 @@ class TextResult(TablesResult):
     updates: int  # that changed any tokens, since it was built afresh
     contents: dict[str, str] = field(default_factory=dict)  # a digest of each window's speeches, with their ids
     spoken: str = ""  # a digest of all that the tokens depend on
+    rules: int = 1  # the version of those for tokens
     annotations: list[Output[None]] = field(default_factory=list)  # Spark NLP's
 
     @property
     def windows(self) -> dict[str, Tokens]:
-        """The tokens of those that are large enough to model."""
+        """The tokens of those that have enough speeches in the main language to find topics in."""
         return {window: tokens for window, tokens in self.tokens.items() if tokens.result.speeches}
+
+    @property
+    def scored(self) -> dict[str, Tokens]:
+        """The same, and those that have enough speeches only in other languages."""
+        return {window: each for window, each in self.tokens.items() if each.result.speeches or each.result.others}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -87,9 +95,36 @@ class WindowWeights:
     words: dict[str, float]  # in each topic that the window was scored on
 
 
+@dataclass(frozen=True)
+class OtherWeights(WindowWeights):
+    """The same, for a window's speeches in other languages."""
+
+    linked: dict[str, int]  # each language's speeches that had others around them to lean on
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """What was learnt of the other languages. Its table is `language_words`."""
+
+    main: str
+    topic_ids: list[str]
+    spoken: dict[str, int]  # each language's speeches at the time
+    by_words: list[str]  # the languages whose own words decide; the rest take their debates' topics
+    checks: dict[str, Check]  # the main language's too
+
+
+@dataclass(frozen=True)
+class OtherLanguages:
+    """A model's topics beyond the main language."""
+
+    learnt: Output[Learnt]
+    weights: dict[str, Output[OtherWeights]]  # by window
+    contents: dict[str, str]  # a digest of what each window's weights were made from
+
+
 @dataclass(frozen=True, kw_only=True)
 class ModelResult(TablesResult, Generic[F]):
-    """That of any topic model. Its tables are `topics` and `topic_words`, and any of its own."""
+    """That of any topic model. Its tables are `topics`, `topic_words` and `languages`, and any of its own."""
 
     model: str
     weights: dict[str, Output[WindowWeights]]  # by window
@@ -99,6 +134,11 @@ class ModelResult(TablesResult, Generic[F]):
     updates: int  # since then
     k: int
     method: str  # its sentences in the report's methods
+    others: OtherLanguages | None = None
+
+    def parts(self, window: str) -> list[Output[Any]]:
+        """A window's parts of `speech_topics`."""
+        return [each[window] for each in (self.weights, self.others.weights if self.others else {}) if window in each]
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hemicycle.errors import HemicycleError
 from hemicycle.keys import key_of
@@ -266,15 +267,26 @@ class Study:
     def input_doubts(self) -> list[str]:
         """Each doubt about the input that could change a finding, as a sentence."""
         from hemicycle.analysis.input_doubts import input_doubts
+        from hemicycle.analysis.language_doubts import language_doubts, main_language_doubts
 
-        return input_doubts(self._parties_and_reasons, self.stored("problems").to_pylist())
+        doubts = input_doubts(self._parties_and_reasons, self.stored("problems").to_pylist())
+        doubts += main_language_doubts(self.text.adapted) if "text" in self.stages else ()
+        doubts += language_doubts(self._languages) if self._languages else ()
+        return doubts + self._party_language_doubts
 
     @cached_property
     def party_doubts(self) -> list[str]:
         """Those of `input_doubts` that bear on any comparison of parties."""
         from hemicycle.analysis.input_doubts import party_doubts
 
-        return party_doubts(self._parties_and_reasons)
+        return party_doubts(self._parties_and_reasons) + self._party_language_doubts
+
+    @property
+    def language_note(self) -> str:
+        """Which languages were modelled, and how. Empty for a study in one."""
+        from hemicycle.analysis.language_doubts import language_note
+
+        return language_note(self._languages)
 
     def result(self, stage: str, result_type: type[R]) -> R:
         """A current stage's result."""
@@ -356,6 +368,20 @@ class Study:
     def _parties_and_reasons(self) -> pa.Table:
         return self.stored("speeches", ["speaker", "party", "role", "excluded", "n_words"])
 
+    @cached_property
+    def _languages(self) -> list[dict[str, Any]]:
+        """The first model's rows of `languages`."""
+        return next(self.batches("languages")).to_pylist() if self._outputs("languages") else []
+
+    @cached_property
+    def _party_language_doubts(self) -> list[str]:
+        from hemicycle.analysis.language_doubts import party_language_doubts
+
+        if len(self._languages) < 2:
+            return []
+        speeches = self.stored("speeches", ["party", "language", "n_words", "excluded"])
+        return list(party_language_doubts(speeches.filter(pc.field("excluded") == ""), self.text.adapted.language))
+
     @property
     def _see_status(self) -> str:
         return f"See: hemicycle status {self.store.location}"
@@ -379,6 +405,8 @@ class Study:
         stored = {stage: record for stage, record in self.manifest.stages.items() if stage in self.manifest.planned}
         stale = [stage for stage, record in stored.items() if any(each.paths(name) for each in record.outputs)]
         cause = f"the {stale[0]} stage is stale" if stale else "the stage that makes it has not run, or was skipped"
+        if name == "language_words" and self._languages:
+            cause = "it is in one language"
         raise HemicycleError(f"The study has no table {name}: {cause}. {self._see_status}")
 
 

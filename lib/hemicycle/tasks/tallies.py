@@ -1,6 +1,6 @@
 """One window's sums by member and topic, and each topic's leading speeches and debates in it."""
 
-from collections import ChainMap
+from collections import ChainMap, defaultdict
 from collections.abc import Mapping
 from typing import Any
 
@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hemicycle.analysis.excerpts import excerpt, word_pattern
+from hemicycle.pipeline.weights import read_weights
 from hemicycle.study.results import WindowTallies
 from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.schemas import ATTRIBUTES, own_names
@@ -18,6 +19,7 @@ from hemicycle.study.store.tokens import Tokens
 from hemicycle.tasks.candidates import leading_words
 from hemicycle.tasks.topic_sums import write_sums
 
+OtherTerms = dict[tuple[str, str], list[str]]  # by topic and language
 _WHO = ["year", "term", "speaker_id", "speaker", "party", "role", *ATTRIBUTES.names]
 _LEADING = 3  # speeches and debates, for each topic and window
 
@@ -37,7 +39,7 @@ def tally(
     window: str,
     tokens: Tokens,
     speeches: pa.Table,
-    parts: dict[str, Output],
+    parts: dict[str, list[Output]],
     terms: dict[str, dict[str, list[str]]],
 ) -> WindowTallies:
     """For each model, `parts` has the window's weights, and `terms` the top words of the topics to tally."""
@@ -54,9 +56,9 @@ def tally(
 
     leading, loudest, speakers = [], [], speeches["speaker_id"].to_pylist()
     of_models = {}
-    for model, part in parts.items():
+    for model, own_parts in parts.items():
         ids = list(terms[model])
-        weights, is_main = _weights(out, part, speeches, ids)
+        weights, is_main = read_weights(out.store, own_parts, speeches["speech_id"], ids)
         words = of_models[model] = weights * lengths[:, None]
         of_members, mains = by_member @ words, by_member @ is_main
         rows, columns = np.nonzero(of_members)
@@ -75,7 +77,8 @@ def tally(
                 (topic, debates[row], of_debates[row, column]) for row in leading_words(of_debates[:, column], _LEADING)
             ]
     write_sums(out, tokens, speeches, by_day, of_models, terms)
-    out.write("leading_speeches", _leading_speeches(out, speeches, leading, ChainMap(*terms.values())))
+    words_of = _excerpt_words(out, [part for own in parts.values() for part in own])
+    out.write("leading_speeches", _leading_speeches(out, speeches, leading, ChainMap(*terms.values()), words_of))
     topics, firsts, sizes = zip(*loudest, strict=True)
     out.write(
         "leading_debates",
@@ -95,24 +98,27 @@ def _of_distinct(speakers: list[str | None], clarity: np.ndarray) -> list[int]:
     return list(firsts.values())[:_LEADING]
 
 
-def _weights(out: Writer, part: Output, speeches: pa.Table, ids: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    table = out.store.read(part.path("speech_topics"))
-    rows = pc.index_in(table["speech_id"].cast(pa.string()), speeches["speech_id"]).to_numpy()
-    columns = pc.index_in(table["topic_id"].cast(pa.string()), pa.array(ids)).to_numpy()
-    weights, is_main = np.zeros((2, len(speeches), len(ids)))
-    weights[rows, columns], is_main[rows, columns] = table["weight"].to_numpy(), table["is_main"].to_numpy()
-    return weights, is_main
+def _excerpt_words(out: Writer, parts: list[Output]) -> OtherTerms:
+    found = defaultdict(list)
+    for path in (path for part in parts for path in part.paths("excerpt_words")):
+        for topic, language, word in zip(*out.store.read(path).to_pydict().values(), strict=True):
+            found[topic, language].append(word)
+    return found
 
 
 def _leading_speeches(
-    out: Writer, speeches: pa.Table, leading: list[tuple[Any, ...]], terms: Mapping[str, list[str]]
+    out: Writer,
+    speeches: pa.Table,
+    leading: list[tuple[Any, ...]],
+    terms: Mapping[str, list[str]],
+    words_of: OtherTerms,
 ) -> pa.Table:
     topics, rows, weights, clarity = zip(*leading, strict=True)
     found = speeches.take(list(rows))
-    patterns = {topic: word_pattern(words) for topic, words in terms.items()}
+    keys = list(zip(topics, found["language"].to_pylist(), strict=True))
+    patterns = {key: word_pattern(words_of.get(key) or terms[key[0]]) for key in set(keys)}
     excerpts = [
-        excerpt(text, patterns[topic])
-        for text, topic in zip(read_texts(out.store, found).to_pylist(), topics, strict=True)
+        excerpt(text, patterns[key]) for text, key in zip(read_texts(out.store, found).to_pylist(), keys, strict=True)
     ]
     shown = {
         name: found[name] for name in ("window", "year", "speech_id", "date", "speaker", "party", "debate", "source")

@@ -1,22 +1,34 @@
 """The executors' part of `text`: one window's speeches to its tokens."""
 
+from collections import Counter, defaultdict
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
 import pyarrow as pa
 
 from hemicycle.keys import key_of
+from hemicycle.languages import LANGUAGES
 from hemicycle.settings.topics import Text
-from hemicycle.study.store.files import Output, Writer
+from hemicycle.study.store.files import Output, Store, Writer
 from hemicycle.study.store.texts import read_texts
 from hemicycle.study.store.tokens import TokenCounts
 from hemicycle.text.forms import Stream, joined, split_forms
-from hemicycle.text.language import speech_languages
+from hemicycle.text.language import lacks_spaces
 from hemicycle.text.lexicon import Lexicon
+from hemicycle.text.stop_words import find_stop_words
 from hemicycle.text.tfidf import counts_of, frequent_words, usual_min_df
-from hemicycle.text.tokens import to_tokens
+from hemicycle.text.tokens import spoken_texts, to_tokens
 
 _BATCH_SPEECHES = 10_000
+
+
+@dataclass(frozen=True)
+class Names:
+    """Those that a window's tokens should not have."""
+
+    speakers: list[str]
+    parties: list[str]  # their initials
 
 
 @lru_cache(maxsize=2)
@@ -26,43 +38,89 @@ def lexicon_of(text_as_json: str) -> Lexicon:
 
 
 def tokenise(
-    out: Writer, speeches: pa.Table, speakers: list[str], text: Text, min_speeches: int, annotated: Output | None
+    out: Writer, speeches: pa.Table, names: Names, text: Text, min_speeches: int, annotated: Output | None, version: int
 ) -> TokenCounts:
-    """`speeches` has each one's id, length, language tag and the pointer to its text."""
+    """`speeches` has each one's id, length, language tag and the pointer to its text. `version` is for the key."""
     lexicon = lexicon_of(text.model_dump_json())
-    if annotated is None:
-        batches = (speeches.slice(start, _BATCH_SPEECHES) for start in range(0, len(speeches), _BATCH_SPEECHES))
-        forms, words = joined([split_forms(read_texts(out.store, batch)) for batch in batches]), None
-    else:
+    languages, forms = _forms(out.store, speeches, text, skips_main=annotated is not None)
+    is_main, words = languages == lexicon.language, None
+    main = forms.pop(lexicon.language, None) or split_forms(pa.array([], pa.large_string()))
+    if annotated:
         analyses = out.store.read(annotated.path("analyses")).to_pydict()
         ids = out.store.read(annotated.path("annotated"))["analyses"].combine_chunks()
-        forms = Stream.of_lists(analyses["form"], ids)
+        main = Stream.of_lists(analyses["form"], ids).select(is_main)
         words = list(map(lexicon.accept, analyses["form"], analyses["lemma"], analyses["tag"]))
+    tokens = to_tokens(main, lexicon, names.speakers, text.phrases, words, names.parties)
+    others = {language: _plain_tokens(own, language, names, text) for language, own in sorted(forms.items())}
 
-    tags = speeches["language"].to_numpy()
-    languages = np.where(speeches["language"].is_valid(), tags, speech_languages(forms, lexicon.language))
-    is_own = languages == lexicon.language
-    tokens = to_tokens(forms.select(is_own), lexicon, speakers, text.phrases, words)
-
+    excluded = np.full(len(speeches), "no_spaces" if text.other_languages else "other_language", object)
+    for language, own in (others | {lexicon.language: tokens}).items():
+        excluded[languages == language] = np.where(np.diff(own.offsets) > 0, "", "no_words")
     counts = counts_of(tokens)
-    min_df = text.min_df or usual_min_df(int(is_own.sum()))
+    min_df = text.min_df or usual_min_df(int(is_main.sum()))
     frequent = frequent_words(counts, min_df)
-    has_words = counts @ frequent.astype(np.int32) > 0
-    is_small = has_words.sum() < min_speeches
-    excluded = np.full(len(speeches), "other_language", object)
-    excluded[is_own] = np.where(
-        has_words | (is_small & (np.diff(tokens.offsets) > 0)), "small_window" if is_small else "", "no_words"
-    )
+    has_words, size = counts @ frequent.astype(np.int32) > 0, TokenCounts()
+    if has_words.sum() >= min_speeches:
+        excluded[np.flatnonzero(is_main)[~has_words]] = "no_words"
+        tokens = tokens.select(has_words)
+        used = speeches.filter(is_main & (excluded == ""))
+        _write(out, "tokens", used.select(["speech_id", "n_words"]), tokens)
+        totals = {"speeches": np.bincount(counts.indices), "tokens": counts.sum(axis=0)}
+        out.write("vocabulary", pa.table({"word": tokens.words} | totals))
+        digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), min_df)
+        size = TokenCounts(len(used), len(tokens.ids), int(frequent.sum()), min_df, digest)
+    elif (~is_main & (excluded == "")).sum() >= min_speeches:  # it gets no topics of its own, but can be scored
+        others[lexicon.language] = tokens
+    else:
+        excluded[excluded == ""], others = "small_window", {}
     out.write("verdicts", pa.table({"language": languages, "excluded": excluded}))
-    if is_small:
-        return TokenCounts()
+    return _with_others(out, size, speeches, languages, others)
 
-    tokens = tokens.select(has_words)
-    used = speeches.filter(excluded == "").select(["speech_id", "n_words"])
-    out.write("tokens", used.append_column("words", tokens.as_lists()), compression="lz4", use_dictionary=False)
-    out.write(
-        "vocabulary",
-        pa.table({"word": tokens.words, "speeches": np.bincount(counts.indices), "tokens": counts.sum(axis=0)}),
-    )
-    digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), min_df)
-    return TokenCounts(len(used), len(tokens.ids), int(frequent.sum()), min_df, digest)
+
+def _forms(store: Store, speeches: pa.Table, text: Text, skips_main: bool) -> tuple[np.ndarray, dict[str, Stream]]:
+    """Each speech's language, and the words of the speeches of each language that is to be modelled."""
+    languages, parts, left_out = [], defaultdict[str, list[Stream]](list), set()
+    for start in range(0, len(speeches), _BATCH_SPEECHES):
+        batch = speeches.slice(start, _BATCH_SPEECHES)
+        found, texts = spoken_texts(read_texts(store, batch), batch["language"].to_pylist(), text.language or "")
+        languages.append(found)
+        for language, own in texts.items():
+            if language == text.language:
+                parts[language] += [] if skips_main else [split_forms(own)]
+            elif not text.other_languages or lacks_spaces(language, own):
+                left_out.add(language)
+            else:
+                parts[language].append(split_forms(own))
+    return np.concatenate(languages), {name: joined(own) for name, own in parts.items() if own and name not in left_out}
+
+
+@lru_cache(maxsize=64)
+def _plain_lexicon(text_as_json: str) -> Lexicon:
+    return Lexicon(Text.model_validate_json(text_as_json), lemmas=False)
+
+
+def _plain_tokens(forms: Stream, language: str, names: Names, text: Text) -> Stream:
+    """A further language's, without lemmas."""
+    found = [] if language in LANGUAGES else find_stop_words(forms)
+    own = text.model_copy(update={"language": language, "stop_words": [*text.stop_words, *found]})
+    return to_tokens(forms, _plain_lexicon(own.model_dump_json()), names.speakers, text.phrases, None, names.parties)
+
+
+def _with_others(
+    out: Writer, size: TokenCounts, speeches: pa.Table, languages: np.ndarray, others: dict[str, Stream]
+) -> TokenCounts:
+    if not any(len(own.ids) for own in others.values()):
+        return size
+    tokens, rows = joined(list(others.values())), np.concatenate([np.flatnonzero(languages == each) for each in others])
+    has_words = np.diff(tokens.offsets) > 0
+    tokens, rows = tokens.select(has_words), rows[has_words]
+    used = speeches.select(["speech_id", "n_words"]).take(rows).append_column("language", [languages[rows]])
+    _write(out, "other_tokens", used, tokens)
+    out.write("other_vocabulary", pa.table({"word": tokens.words}), compression="lz4", use_dictionary=False)
+    spoken = dict(Counter(languages[rows]))
+    digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), spoken)
+    return replace(size, others=spoken, other_tokens=len(tokens.ids), other_digest=digest)
+
+
+def _write(out: Writer, name: str, speeches: pa.Table, tokens: Stream) -> None:
+    out.write(name, speeches.append_column("words", tokens.as_lists()), compression="lz4", use_dictionary=False)

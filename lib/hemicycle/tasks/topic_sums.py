@@ -15,8 +15,8 @@ from hemicycle.settings.topics import Text
 from hemicycle.study.results import NO_THEME, WindowTallies
 from hemicycle.study.store.files import Output, Store, Writer
 from hemicycle.study.store.tokens import Tokens, Words, word_numbers
-from hemicycle.text.stop_words import listed_for
 from hemicycle.text.tfidf import counts_of
+from hemicycle.text.word_lists import listed
 
 Sums = dict[str, dict[str, TopicSums]]  # by topic and window
 
@@ -29,17 +29,25 @@ def write_sums(
     words: dict[str, np.ndarray],
     terms: dict[str, dict[str, list[str]]],
 ) -> None:
-    """For each model, `words` has each speech's words in each topic, and `terms` those topics' top words."""
-    tokens, ids = Words(source).read(out.store), out.store.read(source.path("tokens"), ["speech_id"])["speech_id"]
-    counts = counts_of(tokens)[pc.index_in(speeches["speech_id"], ids).to_numpy()]
+    """For each model, `words` has each speech's words in each topic, and `terms` those topics' top words.
+
+    Topics are judged by their words, and so by the main language's speeches alone.
+    """
     parties = speeches["party"].combine_chunks().dictionary_encode()
+    if source.result.speeches:
+        tokens = Words(source).read(out.store)
+        places = pc.index_in(speeches["speech_id"], Words(source).speeches(out.store)["speech_id"])
+        rows, counts = np.flatnonzero(places.is_valid()), counts_of(tokens)[places.drop_null().to_numpy()]
     for model, own in terms.items():
-        numbers = word_numbers([word for each in own.values() for word in each], pa.array(tokens.words, pa.string()))
-        top_words = np.split(numbers, np.cumsum(list(map(len, own.values())))[:-1])
-        sums = topic_sums(words[model], counts, top_words, by_day)
-        out.write(
-            f"topic_sums_{model}", pa.Table.from_pylist(list(map(vars, sums))).append_column("topic_id", [list(own)])
-        )
+        if source.result.speeches:
+            numbers = word_numbers(
+                [word for each in own.values() for word in each], pa.array(tokens.words, pa.string())
+            )
+            top_words = np.split(numbers, np.cumsum(list(map(len, own.values())))[:-1])
+            sums = pa.Table.from_pylist(
+                list(map(vars, topic_sums(words[model][rows], counts, top_words, by_day[:, rows])))
+            )
+            out.write(f"topic_sums_{model}", sums.append_column("topic_id", [list(own)]))
         by_party = np.zeros((len(parties.dictionary) + 1, len(own)))
         np.add.at(by_party, parties.indices.fill_null(-1).to_numpy(), words[model])
         out.write(
@@ -51,7 +59,7 @@ def write_sums(
 def read_sums(store: Store, windows: Sequence[Output[WindowTallies]], model: str) -> Sums:
     """Those of a model's topics that have a theme."""
     sums: Sums = defaultdict(dict)
-    for output in windows:
+    for output in filter(lambda output: output.paths(f"topic_sums_{model}"), windows):
         for row in store.read(output.path(f"topic_sums_{model}")).to_pylist():
             if (topic := row.pop("topic_id")) != NO_THEME:
                 own = {name: np.asarray(value) for name, value in row.items()}
@@ -71,8 +79,8 @@ def flag_topics(
     from hemicycle.analysis.procedural import procedural_topics
     from hemicycle.tasks.tokens import lexicon_of
 
-    lexicon, listed = lexicon_of(text.model_dump_json()), listed_for("procedure", text.language or "")
-    words = {*listed, *(lexicon.lemma(form) for word in listed for form in (word, word.capitalize()))}
+    lexicon, known = lexicon_of(text.model_dump_json()), listed(text.language or "", "procedure")
+    words = {*known, *(lexicon.lemma(form) for word in known for form in (word, word.capitalize()))}
     whole = {topic: reduce(add, own.values()) for topic, own in sums.items()}
     parts = [store.read(output.path(f"party_sums_{model}")) for output in windows]  # updates may have added topics
     by_party = pa.concat_tables(parts, promote_options="default").to_pandas().groupby("party").sum()

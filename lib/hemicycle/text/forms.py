@@ -10,16 +10,19 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import regex
 
-# Letters, then letters, marks and digits; a hyphen or apostrophe may join two such runs.
-_WORD = regex.compile(r"[\p{L}\p{N}][\p{L}\p{M}\p{N}]*(?:['-][\p{L}\p{N}][\p{L}\p{M}\p{N}]*)*")
-_ELISION = regex.compile(r"^(?:[cdjlmnst]|qu|\p{L}*(?:ll|squ)|un)'(?=[aeiouhyàâéèêîôœ])|'s$", regex.I)
-_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "\xad": None})
-_PUNCTUATION = """.,;:?!()[]"'“”‘’«»„—–…"""
-_NOTE = (
-    r"[\[(] ?(?i:(?:loud |sustained |allgemeiner |anhaltender )?(?:applause|laughter|interruptions?|interjections?"
-    r"|inaudible|heckling|protests from|the (?:president|speaker|sitting) |beifall|heiterkeit|zwischenrufe?|zurufe?"
-    r"|applaudissements|aplausos|applausi|applaus|oklaski))[^\[\]()]{0,200}[\])]"
+from hemicycle.text.cleaning import BROKEN
+
+_RUN = r"[\p{L}\p{N}][\p{L}\p{M}\p{N}\u200c\u200d]*"
+_JOINER = rf"['{BROKEN}-]|(?<=[lL])·(?=[lL])|[:*_](?=in(?:nen)?\b|innen)"  # as in il·legal and Bürger:innen
+_WORD = regex.compile(rf"\b\p{{Lu}}{{1,3}}&\p{{Lu}}{{1,3}}\b|{_RUN}(?:(?:{_JOINER}){_RUN})*")  # R&D comes first
+_DOTTED = regex.compile(r"(?<![\p{L}\p{N}])(?:\p{L}\.)+\p{L}(?![\p{L}\p{N}])")  # U.S. is read as US
+_STARTS_A_WORD = regex.compile(r"\p{L}|\d[DG]\b|\d[DG]-")  # 5G and 3D, but not 5th or 10km
+_ELISION = regex.compile(
+    r"^(?:[cdjlmnst]|\p{L}*(?:ll|qu)|un|quest|anch|cos|com|senz|tutt|nessun)'(?=[aeiouhyàâéèêîôœíòóú])|'s$", regex.I
 )
+# Armenian puts its marks of question and stress inside a word.
+_PLAIN = str.maketrans({"’": "'", "ʼ": "'", "‐": "-", "‑": "-", "∙": "·"} | dict.fromkeys("\xad\ufeff\u200b՛՜՞™®"))
+_PUNCTUATION = """.,;:?!()[]"'“”‘’«»„—–…"""
 
 
 @dataclass
@@ -77,14 +80,9 @@ def joined(streams: Sequence[Stream]) -> Stream:
     return Stream(every.dictionary.to_pylist(), np.concatenate(ids), np.append(0, np.cumsum(lengths)))
 
 
-def without_notes(texts: pa.Array) -> pa.Array:
-    """Each text with a space for every transcriber's note in brackets, such as `(Applause)`. A null becomes empty."""
-    return pc.replace_substring_regex(pc.fill_null(texts, ""), _NOTE, " ")
-
-
 def split_forms(texts: pa.Array) -> Stream:
-    """The words as written, in NFC, without punctuation, numbers or transcribers' notes."""
-    chunks = pc.ascii_split_whitespace(without_notes(texts))
+    """The words as written, without punctuation or numbers."""
+    chunks = pc.ascii_split_whitespace(texts)
     encoded = chunks.flatten().dictionary_encode()
     # Nine in ten distinct chunks are one word and its punctuation, which Arrow can settle alone.
     bare = pc.utf8_trim(encoded.dictionary.cast(pa.string()), _PUNCTUATION)
@@ -103,10 +101,14 @@ def split_forms(texts: pa.Array) -> Stream:
 @lru_cache(maxsize=2**17)
 def forms_in(chunk: str) -> tuple[str, ...]:
     """The words in a run of characters without spaces: `(l'élève’s—work)` holds `élève` and `work`."""
-    if not chunk.isascii():
-        chunk = unicodedata.normalize("NFC", chunk.translate(_PLAIN))
+    if not chunk.isascii():  # NFKC also parts ligatures
+        chunk = unicodedata.normalize("NFKC", chunk.translate(_PLAIN))
+    if chunk.isalpha():
+        return (chunk,)
+    if "." in chunk:
+        chunk = _DOTTED.sub(lambda found: found[0].replace(".", ""), chunk)
     words = (_ELISION.sub("", word) if "'" in word else word for word in _WORD.findall(chunk))
-    return tuple(word for word in words if word[:1].isalpha())
+    return tuple(filter(_STARTS_A_WORD.match, words))
 
 
 def count_words(texts: pa.Array) -> np.ndarray:

@@ -1,48 +1,117 @@
-"""A speech's language, from how many of its words are each language's stop words."""
+"""Which language a speech is in, by Compact Language Detector 2."""
 
-from collections import Counter
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
-from scipy import sparse
+import pycld2
+import regex
 
-from hemicycle.languages import LANGUAGES
-from hemicycle.text.forms import Stream
-from hemicycle.text.stop_words import languages_by_word
+from hemicycle.languages import LANGUAGES, UNKNOWN, language_code, language_names
 
-_ENOUGH = 3  # stop words; a speech with fewer is too short to tell
-_MARGIN = 1.5  # how many times more another language must have than the study's
-
-
-def corpus_language(forms: Stream) -> str:
-    """The language of the most speeches, or English if none can be told."""
-    scores = _scores(forms)
-    votes = Counter(LANGUAGES[best] for best in scores.argmax(axis=1)[scores.max(axis=1) >= _ENOUGH])
-    return max(sorted(votes), key=votes.__getitem__, default="en")
+_GLIMPSE = 128  # bytes, from each of a speech's start, middle and end
+_PURE = 95  # per cent
+_PASSAGE = 80  # bytes; anything shorter in another language is a name or a phrase
+_UNREADABLE = regex.compile(r"[\p{Cc}\p{Cn}\p{Cs}]")  # the detector refuses a text that has any of these
+# Standards that differ too little to be told apart speech by speech. The first stands for a group.
+_CLOSE = {code: group for group in (("hr", "bs", "sr"), ("id", "ms")) for code in group}
+_CYRILLIC = regex.compile(r"\p{Cyrillic}")
+_UNSPACED = {"bo", "dz", "ja", "km", "lo", "my", "th", "zh"}
+_LONGEST_WORDS = 8  # characters, on average, in such a text once it is segmented
 
 
-def speech_languages(forms: Stream, language: str) -> np.ndarray:
-    """The study's language for each speech, unless another is clearly ahead."""
-    scores = _scores(forms)
-    is_other = scores.max(axis=1) >= _MARGIN * scores[:, LANGUAGES.index(language)] + _ENOUGH
-    return np.where(is_other, np.array(LANGUAGES, object)[scores.argmax(axis=1)], language)
+def main_language(texts: pa.Array, tags: Sequence[str | None], speakers: Sequence[str | None]) -> str:
+    """That of the most speakers, since a few members may write a great deal. UNKNOWN if none can be told."""
+    strings, spoken = texts.to_pylist(), defaultdict(list)
+    for number, (text, tag, speaker) in enumerate(zip(strings, tags, speakers, strict=True)):
+        if language := tag or _detected(text)[0]:
+            spoken[speaker or number].append(language)
+    if sum(map(len, spoken.values())) < len(strings) / 2:  # too short, one by one
+        return _detected(" ".join(strings))[0] or UNKNOWN
+    votes: Counter[str] = Counter()
+    for languages in spoken.values():
+        votes.update({language: count / len(languages) for language, count in Counter(languages).items()})
+    of_group = {language: sum(votes[each] for each in _CLOSE.get(language, [language])) for language in votes}
+    return max(sorted(votes), key=lambda language: (of_group[language], votes[language]), default=UNKNOWN)
 
 
-@cache
-def _stop_word_table() -> tuple[pa.Array, np.ndarray]:
-    """Every stop word, and a row for each that marks its languages. The last row is for all other words."""
-    known = languages_by_word()
-    languages = np.zeros((len(known) + 1, len(LANGUAGES)), np.float32)
-    for row, numbers in enumerate(known.values()):
-        languages[row, numbers] = 1
-    return pa.array(list(known)), languages
+def sort_out(texts: pa.Array, tags: Sequence[str | None], main: str) -> tuple[np.ndarray, pa.Array]:
+    """Each speech's language, and its text without passages in another. One too short to tell has the `main` one.
+
+    A source's tag is believed. Most other speeches are settled by three glimpses, and the rest are read whole.
+    """
+    languages, cut = np.full(len(texts), main, object), {}
+    for number, (tag, glimpses) in enumerate(zip(tags, _glimpses(texts), strict=True)):
+        if tag:
+            languages[number] = tag
+        elif main != UNKNOWN:
+            found, share = _detected(glimpses)
+            if found and share >= _PURE and (found == main or found in LANGUAGES):
+                languages[number] = _folded(found, main, glimpses)
+            else:
+                languages[number], cut[number] = _read_whole(texts[number].as_py(), main)
+    if not cut:
+        return languages, texts
+    places = np.arange(len(texts))
+    places[list(cut)] = len(texts) + np.arange(len(cut))
+    return languages, pa.concat_arrays([texts, pa.array(cut.values(), texts.type)]).take(places)
 
 
-def _scores(forms: Stream) -> np.ndarray:
-    """(speeches, languages). Only words in lower case count, which leaves out names and abbreviations."""
-    known, languages = _stop_word_table()
-    is_stop = languages[pc.index_in(pa.array(forms.words, pa.string()), known).fill_null(len(known)).to_numpy()]
-    shape = (len(forms.offsets) - 1, len(forms.words))
-    return sparse.csr_array((np.ones(len(forms.ids), np.float32), forms.ids, forms.offsets), shape) @ is_stop
+def lacks_spaces(language: str, texts: pa.Array) -> bool:
+    """Whether it is written without spaces between words, and nobody has put them in."""
+    if language not in _UNSPACED:
+        return False
+    chunks = [chunk for text in texts.to_pylist() for chunk in text.split()]
+    return sum(map(len, chunks)) > _LONGEST_WORDS * len(chunks)
+
+
+def _glimpses(texts: pa.Array) -> Iterator[str]:
+    texts = texts.cast(pa.large_string())
+    offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1].tolist()
+    data = memoryview(texts.buffers()[2] or b"")
+    for start, end in pairwise(offsets):
+        if end - start <= 4 * _GLIMPSE:
+            yield str(data[start:end], "utf-8")
+        else:
+            firsts = start, (start + end - _GLIMPSE) // 2, end - _GLIMPSE
+            yield str(b" ".join([data[first : first + _GLIMPSE] for first in firsts]), "utf-8", "ignore")
+
+
+def _readable(text: str) -> str:
+    return text if text.replace("\n", " ").isprintable() else _UNREADABLE.sub(" ", text)
+
+
+def _known(code: str) -> str | None:
+    return code if (code := language_code(code)) in language_names() else None
+
+
+def _detected(text: str) -> tuple[str | None, int]:
+    """The leading language, if the detector is sure of it, and its percentage of the text."""
+    is_sure, _, ((_, code, share, _), *_) = pycld2.detect(_readable(text), isPlainText=True)
+    return _known(code) if is_sure else None, share
+
+
+def _folded(language: str, main: str, text: str) -> str:
+    if language not in _CLOSE or language == main:
+        return language
+    if language == "sr" and _CYRILLIC.search(text):
+        return language
+    return main if main in _CLOSE[language] else _CLOSE[language][0]
+
+
+def _read_whole(text: str, main: str) -> tuple[str, str]:
+    data = _readable(text).encode()
+    *_, spans = pycld2.detect(data, isPlainText=True, returnVectors=True)
+    passages, sizes = [], Counter[str]()
+    for start, size, _, code in spans:
+        passage, language = str(data[start : start + size], "utf-8", "ignore"), _known(code)
+        if language:
+            sizes[language := _folded(language, main, passage)] += size
+        passages.append((passage, language if size >= _PASSAGE else None))
+    # A third in the main language is enough, as it is measured best. It is often the rest's translation.
+    leading = main if sizes[main] >= sizes.total() / 3 else max(sorted(sizes), key=sizes.__getitem__)
+    if sizes[leading] < len(data) / 4:
+        return main, text
+    return leading, "".join(passage if language in (leading, None) else " " for passage, language in passages)

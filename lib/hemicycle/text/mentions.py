@@ -1,4 +1,4 @@
-"""Finds where speeches name their own speakers, so that no topic is made of members' names."""
+"""Finds where speeches name their own speakers and parties, so that no topic is made of names."""
 
 from collections.abc import Iterable
 
@@ -7,13 +7,9 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.text.forms import Stream, forms_in
-from hemicycle.text.lexicon import Lexicon, plain
+from hemicycle.text.lexicon import Lexicon
+from hemicycle.text.word_lists import listed
 
-_TITLES = (
-    "mr mrs ms miss dr sir dame hon commissioner minister president deputy senator lord baroness herr herrn frau "
-    "kollege kollegen kollegin abgeordneter abgeordnete abgeordneten monsieur madame mme mevrouw heer señor "
-    "señora signor signora onorevole senhor senhora pan pani"
-).split()
 _OFTEN = 10  # times that a word must stand alone before we judge by how seldom it follows a title
 _SELDOM = 0.1
 
@@ -25,7 +21,7 @@ def find_mentions(forms: Stream, speakers: Iterable[str], lexicon: Lexicon) -> n
     English`. Alone, only a surname counts, and only if it is no ordinary word (`Green`) and is not mostly used for
     something else (`Jordan`).
     """
-    names = [[plain(part) for chunk in speaker.split() for part in forms_in(chunk)] for speaker in speakers]
+    names = [[lexicon.lower(part) for chunk in speaker.split() for part in forms_in(chunk)] for speaker in speakers]
     parts = {part: number for number, part in enumerate(sorted({part for name in names for part in name}))}
     mentions = np.zeros(len(forms.ids), bool)
     if not parts:
@@ -34,7 +30,7 @@ def find_mentions(forms: Stream, speakers: Iterable[str], lexicon: Lexicon) -> n
     lower = pc.utf8_lower(written)
     part_of = pc.index_in(lower, pa.array(list(parts))).fill_null(-1).to_numpy().astype(np.int64)
     is_capital = pc.not_equal(lower, written).to_numpy(zero_copy_only=False)
-    is_title = pc.is_in(lower, pa.array(_TITLES)).to_numpy(zero_copy_only=False)
+    is_title = _among(lower, listed(lexicon.language, "title") | listed("en", "title"))
 
     places = np.flatnonzero((part_of >= 0).take(forms.ids))
     part, capital = part_of[forms.ids[places]], is_capital[forms.ids[places]]
@@ -54,3 +50,27 @@ def find_mentions(forms: Stream, speakers: Iterable[str], lexicon: Lexicon) -> n
             is_surname[number] = False
     mentions[places[named | (capital & is_surname[part])]] = True
     return mentions
+
+
+def find_courtesies(forms: Stream, lexicon: Lexicon) -> np.ndarray:
+    """The places of forms of address that are nouns elsewhere: `Frau Müller` and `Werte Kollegen`, not `jede Frau`."""
+    address, titles = (listed(lexicon.language, kind) for kind in ("address", "title"))
+    doubtful = [form for form in lexicon.kept if lexicon.lower(form) in address]
+    if not doubtful:
+        return np.empty(0, np.int64)
+    written = pa.array(forms.words, pa.string())
+    lower = pc.utf8_lower(written)
+    is_capital = pc.not_equal(lower, written).to_numpy(zero_copy_only=False)
+    places = np.flatnonzero(_among(written, doubtful).take(forms.ids[:-1]))
+    own, following = forms.ids[places], forms.ids[places + 1]
+    return places[_among(lower, address)[following] | (_among(lower, titles)[own] & is_capital[following])]
+
+
+def party_initials(parties: Iterable[str]) -> set[str]:
+    """Those of the parties' names that are initials, such as `SPD`, `AfD` and both of `CDU/CSU`."""
+    names = {part.strip() for party in parties for part in party.split("/")}
+    return {name for name in names if forms_in(name) == (name,) and 2 * sum(map(str.isupper, name)) > len(name) > 2}
+
+
+def _among(words: pa.Array, wanted: Iterable[str]) -> np.ndarray:
+    return pc.is_in(words, pa.array(list(wanted), pa.string())).to_numpy(zero_copy_only=False)

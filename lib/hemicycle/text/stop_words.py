@@ -1,39 +1,30 @@
-"""Each language's stop words and forms of address."""
+"""Stop words from the corpus itself, for a language that has no list."""
 
-from collections import defaultdict
-from functools import cache
-from pathlib import Path
+import numpy as np
 
-import stopwordsiso
+from hemicycle.text.forms import Stream
+from hemicycle.text.lexicon import plain
+from hemicycle.text.tfidf import counts_of
 
-from hemicycle.languages import LANGUAGES, OWN_LISTS
-
-_LISTS = Path(__file__).parent / "words"
-
-
-def _lines(name: str) -> list[list[str]]:
-    lines = (_LISTS / f"{name}.txt").read_text(encoding="utf-8").splitlines()
-    return [line.split() for line in lines if not line.startswith("#")]
+_FEWEST_SPEECHES = 20
+# A word is in so large a share of the speeches, and in so large a share of those that would have it by chance.
+_ANY_WORD, _SHORT_WORD = (0.3, 0.7), (0.05, 0.8)
 
 
-@cache
-def stop_words(language: str) -> frozenset[str]:
-    """Hemicycle's own list for English, Icelandic, Māori and Maltese, and stopwords-iso's for the other codes."""
-    if language in OWN_LISTS:
-        return frozenset(word for line in _lines(language) for word in line)
-    return frozenset(stopwordsiso.stopwords(language))
+def find_stop_words(forms: Stream) -> list[str]:
+    """The words that are common, and spread over speeches almost as if by chance. A subject's words come in bursts.
 
-
-def listed_for(name: str, language: str) -> frozenset[str]:
-    """A language's words in one of the lists whose lines each start with theirs."""
-    return frozenset(word for line in _lines(name) if line[0] == language for word in line[1:])
-
-
-@cache
-def languages_by_word() -> dict[str, list[int]]:
-    """Each stop word, and the places in LANGUAGES of the languages that have it."""
-    found = defaultdict(list)
-    for number, language in enumerate(LANGUAGES):
-        for word in stop_words(language):
-            found[word].append(number)
-    return dict(found)
+    So the list also has the few nouns that come up in any debate. The commonest come first.
+    """
+    tokens = forms.renamed(list(map(plain, forms.words)))
+    counts = counts_of(tokens)
+    if counts.shape[0] < _FEWEST_SPEECHES or not counts.nnz:
+        return []
+    lengths, totals, letters = counts.sum(axis=1), counts.sum(axis=0), np.array(list(map(len, tokens.words)))
+    shares = np.bincount(counts.indices) / len(lengths)
+    common = np.flatnonzero(shares >= max(_SHORT_WORD[0], _FEWEST_SPEECHES / 2 / len(lengths)))
+    by_chance = -np.expm1(-np.outer(totals[common] / lengths.sum(), lengths)).mean(axis=1)
+    shares, evenness = shares[common], shares[common] / by_chance
+    is_short = letters[common] < np.average(letters, weights=totals)
+    found = ((shares >= _ANY_WORD[0]) & (evenness >= _ANY_WORD[1])) | (is_short & (evenness >= _SHORT_WORD[1]))
+    return [tokens.words[each] for each in sorted(common[found], key=lambda each: -totals[each])]

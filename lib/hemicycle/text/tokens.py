@@ -1,12 +1,24 @@
-"""Word forms to the tokens that every model reads."""
+"""From texts to the tokens that every model reads."""
 
 from collections.abc import Iterable, Sequence
 
 import numpy as np
+import pyarrow as pa
 
+from hemicycle.text.cleaning import without_markup, without_notes
 from hemicycle.text.forms import Stream, forms_in
+from hemicycle.text.language import sort_out
 from hemicycle.text.lexicon import Lexicon, plain
-from hemicycle.text.mentions import find_mentions
+from hemicycle.text.mentions import find_courtesies, find_mentions
+
+
+def spoken_texts(texts: pa.Array, tags: Sequence[str | None], main: str) -> tuple[np.ndarray, dict[str, pa.Array]]:
+    """Each speech's language, and for each language what was said in its speeches, in their order."""
+    languages, texts = sort_out(without_markup(texts), tags, main)
+    names = sorted(set(languages))
+    return languages, {
+        name: without_notes(texts.filter(languages == name) if len(names) > 1 else texts, name) for name in names
+    }
 
 
 def to_tokens(
@@ -15,15 +27,25 @@ def to_tokens(
     speakers: Iterable[str] = (),
     phrases: Sequence[str] = (),
     words: Sequence[str | None] | None = None,
+    parties: Iterable[str] = (),
 ) -> Stream:
-    """Lemmas, less stop words and speakers' names. `words` is each form's, where another engine has found it."""
+    """Lemmas, less stop words and names. `words` is each form's, where another engine has found it."""
     if words is None:
         words = [
             lexicon.word(form) if used else None
             for form, used in zip(forms.words, forms.in_use().tolist(), strict=True)
         ]
-    words = list(words)
+    initials = set(parties)
+    words = (
+        [
+            None if word and form.partition("-")[0] in initials else word
+            for form, word in zip(forms.words, words, strict=True)
+        ]
+        if initials
+        else list(words)
+    )
     ids, kept = forms.ids.copy(), ~find_mentions(forms, speakers, lexicon)
+    kept[find_courtesies(forms, lexicon)] = False
     if phrases:
         lemmas = np.array(list(map(lexicon.lemma, forms.words)), object)
         inside = np.ones(len(ids) + 1, bool)  # whether a token goes on from the one before

@@ -75,7 +75,7 @@ class FigureData:
     @cached_property
     def windows(self) -> list[str]:
         """In order, with any calendar periods between them in which nothing was said."""
-        return self._with_gaps(list(self.study.text.windows), self.window_length)
+        return self._with_gaps(list(self.study.text.scored), self.window_length)
 
     @cached_property
     def periods(self) -> list[str]:

@@ -79,7 +79,9 @@ const views = {
     const topics = rows("topics", { model: state.model });
     const topic = topics.find((each) => each.topic_id === state.topic_id) ?? topics.find((each) => !each.procedural) ?? topics[0];
     const own = { topic_id: (state.topic_id = topic.topic_id) };
-    const entries = topics.map((each) => ({ text: each.name + (each.procedural && each.topic_id !== study.noTheme ? " (procedural)" : ""), more: each.terms, fields: { view: "topic", topic_id: each.topic_id } }));
+    const otherWords = new Map();
+    for (const each of rows("language_words")) otherWords.set(each.topic_id, `${otherWords.get(each.topic_id) ?? ""} ${each.word}`);
+    const entries = topics.map((each) => ({ text: each.name + (each.procedural && each.topic_id !== study.noTheme ? " (procedural)" : ""), more: each.terms + " " + (otherWords.get(each.topic_id) ?? ""), fields: { view: "topic", topic_id: each.topic_id } }));
     choices($("topic-list"), $("topic-search").value, entries, (fields) => fields.topic_id === topic.topic_id);
     $("topic-name").textContent = topic.name;
     Object.assign($("topic-doubt"), { hidden: !topic.doubt, textContent: `† This topic is in doubt. It is ${topic.doubt}.` });
@@ -92,6 +94,9 @@ const views = {
       ...rows("events", own).map((each) => `${events[each.event]} ${each.window}` + (each.other ? ` ${each.event === "split" ? "from" : "into"} ${each.other}` : "")),
       ...rows("robustness", own).map((each) => `came back in ${each.found} of ${each.refits} refits`),
     ]);
+    const languages = rows("language_words", own);
+    $("topic-languages").hidden = !languages.length;
+    $("topic-languages").querySelector("tbody").replaceChildren(...languages.map((each) => element("tr", {}, element("th", { scope: "row" }, each.name), element("td", { lang: each.language, dir: "auto" }, each.word))));
     options($("period"), [["", "All"], ...study.periods.map((each) => [each, each])], state.period);
     const speeches = rows("excerpts", state.period ? { ...own, period: state.period } : own)
       .filter((each, at, all) => !each.speaker || all.findIndex((other) => other.speaker === each.speaker) === at)

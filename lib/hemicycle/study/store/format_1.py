@@ -27,6 +27,8 @@ def from_format_1(old: Plain, store: Store) -> Plain:
     is_blended = settings["dynamic"]["scoring"] == "blended"
     if is_blended:
         settings["dynamic"]["scoring"] = "measured"
+    english = {"lemmatizer": "lemma_antbnc", "tagger": "pos_anc"}  # its defaults, whatever the language
+    settings["sparknlp"] = {key: None if name == english[key] else name for key, name in settings["sparknlp"].items()}
     for stage in stages.values():
         stage["outputs"] = [_output(each) for each in stage["outputs"]]
     current = {name: stages[name] for name in old["current"]}  # a stale stage had no table to read

@@ -35,6 +35,10 @@ SCHEMAS = {
     "window_topics": _schema("window window_topic_id terms:list coherence:float topic_id match:float share:float"),
     "topics": STORED_TOPICS.append(pa.field("doubt", pa.string())),
     "topic_words": _schema("model topic_id window word weight:float"),
+    "languages": _schema(
+        "model language topics_from speeches:int words:int linked:int hidden:int agreement:float by_chance:float"
+    ),
+    "language_words": _schema("model topic_id language word weight:float"),
     "speech_topics": _schema("model speech_id topic_id weight:float is_main:bool"),
     "topic_map": _schema("model old_topic_id new_topic_id overlap:float"),
     "trends": _schema(

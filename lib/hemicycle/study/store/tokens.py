@@ -1,7 +1,7 @@
 """A window's tokens, as the `text` stage stores them and every model reads them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -16,13 +16,16 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class TokenCounts:
-    """The size of a window. One that is too small to model has no speeches."""
+    """The size of a window. All but the last three are of its main language, and 0 if that has too few speeches."""
 
     speeches: int = 0
     tokens: int = 0
     words: int = 0  # those in at least `min_df` speeches
     min_df: int = 0
     digest: str = ""  # of the tokens and `min_df`
+    others: dict[str, int] = field(default_factory=dict)  # the speeches in each other language
+    other_tokens: int = 0
+    other_digest: str = ""
 
 
 Tokens = Output[TokenCounts]
@@ -33,6 +36,7 @@ class Words:
     """A window's tokens without its speeches' ids, so that a task which takes it is not redone for new ids."""
 
     _tokens: Tokens
+    _PREFIX = ""
 
     @property
     def fingerprint(self) -> str:
@@ -49,11 +53,29 @@ class Words:
         from hemicycle.text.forms import Stream
 
         words = self.vocabulary(store)["word"].to_pylist()
-        return Stream.of_lists(words, store.read(self._tokens.path("tokens"), ["words"])["words"].combine_chunks())
+        return Stream.of_lists(words, store.read(self._path("tokens"), ["words"])["words"].combine_chunks())
 
     def vocabulary(self, store: Store) -> pa.Table:
         """Each `word`, with the `speeches` that have it and its `tokens`."""
-        return store.read(self._tokens.path("vocabulary"))
+        return store.read(self._path("vocabulary"))
+
+    def speeches(self, store: Store) -> pa.Table:
+        """Each one's `speech_id` and `n_words`, and in other languages its `language`."""
+        return store.read(self._path("tokens"), ["speech_id", "n_words", *["language"] * bool(self._PREFIX)])
+
+    def _path(self, name: str) -> str:
+        return self._tokens.path(self._PREFIX + name)
+
+
+class OtherWords(Words):
+    """The same, for the window's speeches in other languages. Its vocabulary has only the words."""
+
+    _PREFIX = "other_"
+
+    @property
+    def fingerprint(self) -> str:
+        """What a task's key knows of it."""
+        return self.counts.other_digest
 
 
 def word_totals(store: Store, windows: Sequence[Words]) -> pa.Table:
@@ -67,7 +89,7 @@ def word_numbers(words: list[str], vocabulary: pa.Array | pa.ChunkedArray) -> np
     return pc.index_in(pa.array(words, pa.string()), vocabulary).fill_null(-1).to_numpy().astype(np.int64)
 
 
-def in_token_order(store: Store, speeches: pa.Table, windows: Sequence[Tokens]) -> pa.Table:
+def in_token_order(store: Store, speeches: pa.Table, windows: Sequence[Tokens], part: str = "tokens") -> pa.Table:
     """The rows of `speeches` for these windows' tokens, in their order."""
-    ids = store.read_table(windows, "tokens", ["speech_id"])["speech_id"]
+    ids = store.read_table(windows, part, ["speech_id"])["speech_id"]
     return speeches.take(pc.index_in(ids, speeches["speech_id"]))

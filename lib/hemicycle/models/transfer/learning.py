@@ -1,0 +1,183 @@
+"""Learns each language's words for a model's topics, and scores speeches by them.
+
+Two learners are averaged. A mixture for each language shares a speech's tokens out among the topics; it keeps a
+speech's own emphasis, and finds its way where debates are mixed. One classifier for all languages learns from the main
+language too, through words that are spelt alike, and so needs far fewer speeches of each.
+"""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+
+from hemicycle.languages import Check
+from hemicycle.models.lanes import padded_rows
+from hemicycle.models.regrouping import shares_of
+from hemicycle.models.transfer.kernels import descend, share_out
+from hemicycle.models.transfer.stems import Stemmed, weighted
+
+FEWEST_LINKED = 100  # speeches with others around them in the main language, to learn a language from
+_FEWEST_SPEECHES = 3  # of a language, that have a stem
+_PASSES = 3  # of the classifier
+_ROUNDS, _LATER_ROUNDS = 8, 2  # of the mixture: without the hidden debates, and then with them
+_PULL_IN_LEARNING, _PULL_IN_SCORING = 50, 10  # of a speech's debate, in tokens
+_UNUSUAL, _STRAY = 0.02, 0.02  # the prior beside the debate's: the usual weights' share in it, and tokens on any topic
+_SMOOTHING = 50  # tokens of the language's usual words, in every topic
+_SCORING_STEPS = 6
+_BOLDNESS = 1.5  # times the classifier's evidence, which its noisy targets leave too faint
+_CALIBRATING = 3000  # speeches of a language
+_GOOD_ENOUGH = 0.5  # of the main language's agreement on hidden debates, above chance
+
+
+@dataclass(frozen=True)
+class Sample:
+    """The speeches to learn from, in all languages."""
+
+    counts: Stemmed
+    languages: np.ndarray
+    is_main: np.ndarray  # these have `weights`
+    weights: np.ndarray  # (speeches, topics)
+    around: np.ndarray  # likewise, of the main language's speeches around each; zeros if there are none
+    is_hidden: np.ndarray  # whole debates, which a first fit does without
+    is_checked: np.ndarray  # those of them that have a main topic, and speeches in other languages
+    n_words: np.ndarray
+
+
+@dataclass(frozen=True)
+class Language:
+    """What is known of one."""
+
+    speeches: int  # in the sample
+    speeches_with: np.ndarray  # each beginning
+    stems: np.ndarray = field(default_factory=lambda: np.empty(0, np.int32))  # the mixture's, if it has one
+    lifts: np.ndarray = field(default_factory=lambda: np.empty((0, 0), np.float32))  # (stems, topics), to a factor
+    sharpness: float = 1.0
+
+
+@dataclass(frozen=True)
+class Transfer:
+    """All that scoring needs."""
+
+    table: np.ndarray  # the classifier's: (beginnings, topics)
+    usual: np.ndarray  # each topic's mean weight in the main language
+    purity: float  # the mean sum of a speech's squared weights there
+    languages: dict[str, Language]
+
+
+def learn(sample: Sample, seed: int) -> tuple[Transfer, dict[str, Check]]:
+    """The model, and the checks of the languages that have a mixture."""
+    weights, starts = sample.weights[sample.is_main], sample.counts.starts
+    purity = float(shares_of(sample.n_words[sample.is_main]) @ (weights**2).sum(axis=1))
+    usual, is_linked = weights.mean(axis=0) + np.float32(1e-5), sample.around.sum(axis=1) > 0
+    rows = {language: np.flatnonzero(sample.languages == language) for language in sorted(set(sample.languages))}
+    counts = {language: starts[own] for language, own in rows.items()}
+    languages = {
+        language: Language(own.shape[0], np.bincount(own.indices, minlength=own.shape[1]))
+        for language, own in counts.items()
+    }
+    parts = [weighted(counts[name], each.speeches_with, each.speeches) for name, each in languages.items()]
+    X, order = sparse.vstack(parts, format="csr"), np.concatenate(list(rows.values()))
+    targets = np.where(sample.is_main[:, None], sample.weights, sample.around)[order]
+    teaches, is_hidden = (sample.is_main | is_linked)[order], sample.is_hidden[order]
+    model = Transfer(_classifier(X, targets, teaches, usual, seed), usual, purity, languages)
+    taught = {name: own[is_linked[own] & ~sample.is_main[own]] for name, own in rows.items()}
+    taught = {name: own for name, own in taught.items() if len(own) >= FEWEST_LINKED}
+    blind = replace(model, table=_classifier(X, targets, teaches & ~is_hidden, usual, seed)) if taught else model
+
+    checks = {}
+    for name, own in taught.items():
+        first, languages[name] = _mixtures(
+            languages[name], sample.counts.stems[own], sample.around[own], sample.is_hidden[own], usual
+        )
+        hidden = own[sample.is_checked[own]]
+        guesses = _scores(blind, first, sample.counts[hidden], np.zeros_like(sample.around[hidden]))
+        checks[name] = check(guesses, sample.around[hidden])
+    for name, own in rows.items():
+        if len(own := own[~sample.is_main[own]][:_CALIBRATING]):
+            scores = _scores(model, languages[name], sample.counts[own], sample.around[own])
+            languages[name] = replace(languages[name], sharpness=_sharpness(scores, sample.n_words[own], purity))
+    return model, checks
+
+
+def score(model: Transfer, language: str, counts: Stemmed, around: np.ndarray) -> np.ndarray:
+    """The weights of some speeches of one language, (speeches, topics)."""
+    own = model.languages.get(language) or Language(
+        counts.starts.shape[0], np.bincount(counts.starts.indices, minlength=len(model.table))
+    )
+    return softmax(own.sharpness * _scores(model, own, counts, around).astype(np.float64), axis=1)
+
+
+def check(weights: np.ndarray, around: np.ndarray) -> Check:
+    """Of speeches that all have others around them."""
+    if not len(weights):
+        return Check(0, None, None)
+    own, theirs = weights.argmax(axis=1), around.argmax(axis=1)
+    shares = [np.bincount(each, minlength=weights.shape[1]) / len(own) for each in (own, theirs)]
+    return Check(len(own), float((own == theirs).mean()), float(np.dot(*shares)))
+
+
+def is_good_enough(own: Check, main: Check) -> bool:
+    """Whether a language's own words should decide its speeches' topics."""
+    gains = [(each.agreement or 0) - (each.by_chance or 0) for each in (own, main)]
+    return not own.speeches or gains[0] + 1 / np.sqrt(own.speeches) >= _GOOD_ENOUGH * gains[1]
+
+
+def _classifier(X: sparse.csr_array, targets: np.ndarray, rows: np.ndarray, usual: np.ndarray, seed: int) -> np.ndarray:
+    random, table = np.random.default_rng(seed), padded_rows(np.zeros((X.shape[1], len(usual)), np.float32))
+    order = np.concatenate([random.permutation(np.flatnonzero(rows)) for _ in range(_PASSES)])
+    descend(X.indptr, X.indices, X.data, targets, order, np.log(usual), table)
+    return np.ascontiguousarray(table[:, : len(usual)])
+
+
+def _mixtures(
+    language: Language, counts: sparse.csr_array, around: np.ndarray, is_hidden: np.ndarray, usual: np.ndarray
+) -> tuple[Language, Language]:
+    """The language with its stems' lifts, as learnt without the hidden speeches and then with them."""
+    stems = np.flatnonzero(np.bincount(counts.indices, minlength=counts.shape[1]) >= _FEWEST_SPEECHES).astype(np.int32)
+    counts, priors = counts[:, stems], padded_rows(_priors(around, usual, _PULL_IN_LEARNING))
+    tokens = padded_rows(around * counts.sum(axis=1)[:, None])
+    common = shares_of(counts.sum(axis=0))[:, None]
+    of_words, found = counts[~is_hidden].T @ padded_rows(around)[~is_hidden], []
+
+    def chances() -> np.ndarray:
+        smoothed = of_words + _SMOOTHING * common
+        return padded_rows(smoothed / smoothed.sum(axis=0))
+
+    for rows, rounds in ((~is_hidden, _ROUNDS), (np.ones_like(is_hidden), _LATER_ROUNDS)):
+        X, own_tokens, own_priors = counts[rows], padded_rows(tokens[rows]), padded_rows(priors[rows])
+        for _ in range(rounds):
+            table = chances()
+            of_words = padded_rows(np.zeros_like(table))
+            share_out(X.indptr, X.indices, X.data, table, own_priors, 2, own_tokens, of_words)
+            of_words *= table
+        tokens[rows] = own_tokens
+        lifts = chances()[:, : len(usual)]
+        found.append(replace(language, stems=stems, lifts=lifts / lifts.max(axis=1, keepdims=True)))
+    return found[0], found[1]
+
+
+def _priors(around: np.ndarray, usual: np.ndarray, pull: float) -> np.ndarray:
+    return pull * shares_of(around + _UNUSUAL * usual) + _STRAY
+
+
+def _scores(model: Transfer, language: Language, counts: Stemmed, around: np.ndarray) -> np.ndarray:
+    """Logarithms of weights, which are yet to be sharpened."""
+    evidence = weighted(counts.starts, language.speeches_with, language.speeches) @ model.table
+    shares = softmax(_BOLDNESS * evidence + np.log(model.usual), axis=1)
+    if len(language.stems):
+        X, priors = counts.stems[:, language.stems], padded_rows(_priors(around, model.usual, _PULL_IN_SCORING))
+        tokens, nothing = padded_rows(np.ones_like(around)), padded_rows(np.zeros((0, len(model.usual)), np.float32))
+        share_out(X.indptr, X.indices, X.data, padded_rows(language.lifts), priors, _SCORING_STEPS, tokens, nothing)
+        shares += shares_of(tokens[:, : len(model.usual)])
+    return np.log(shares + 1e-6)
+
+
+def _sharpness(scores: np.ndarray, n_words: np.ndarray, purity: float) -> float:
+    """The factor on `scores` that makes the speeches as pure in their topics as the main language's are."""
+    low, high = 0.1, 8.0
+    for _ in range(10):
+        middle = float(np.sqrt(low * high))
+        is_purer = shares_of(n_words) @ (softmax(middle * scores, axis=1) ** 2).sum(axis=1) > purity
+        low, high = (low, middle) if is_purer else (middle, high)
+    return middle
