@@ -20,7 +20,7 @@ test-production: pack .venv-airflow/installed ## spark-submit, a standalone clus
 	$(BIN)/pytest -m production
 
 test-spark3: .venv-spark3/installed java ## Spark 3.5, with Spark NLP on its real jar
-	.venv-spark3/bin/pytest tests/pipeline/test_sparknlp.py tests/pipeline/test_demo.py
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 .venv-spark3/bin/pytest tests/pipeline/test_sparknlp.py tests/pipeline/test_demo.py
 
 lint: .venv/installed
 	$(BIN)/ruff check .
@@ -45,6 +45,7 @@ benchmarks: install ## About an hour, with nothing else running
 	$(INSTALL) $(BIN)/python -c requirements.lock -e ".[benchmarks]"
 	for name in nmf text readers lda pipeline commands scale; do $(BIN)/python benchmarks/time_$$name.py || exit; done
 	$(BIN)/python benchmarks/measure_quality.py
+	$(BIN)/python benchmarks/measure_languages.py
 
 replicate: install ## Rewrite docs/replication.md from the real corpora
 	$(BIN)/python benchmarks/replicate.py

@@ -12,7 +12,7 @@ from hemicycle.cli.topics import topic_lines, topics_lines
 from hemicycle.demo.themes import THEMES
 from small import QUICK, TINY, edit_codebook, topic_of
 
-SETTINGS = QUICK | {"dynamic.k": 16, "windows.k": [12, 14], "lda.max_sweeps": 200}
+SETTINGS = QUICK | {"dynamic.k": 16, "windows.k": [12, 14], "lda.k": 16, "lda.max_sweeps": 200}
 
 
 @pytest.fixture(scope="module")
@@ -60,7 +60,7 @@ def test_a_bilingual_parliament_has_the_trends_of_its_one_language_twin(study, t
 
 @pytest.mark.parametrize("titles", ["none", "translated"])
 def test_without_shared_titles_it_learns_from_neighbours_in_the_sitting(run, record, twin, titles):
-    in_order = bilingual(record).sort_values(["date", "debate"], kind="stable")
+    in_order = bilingual(record).sort_values(["date", "debate"], kind="stable").drop(columns="speech_id")
     debate = in_order["debate"].mask(speaks_french(in_order), in_order["debate"].map(cipher))
     table = in_order.drop(columns="debate") if titles == "none" else in_order.assign(debate=debate)
     study = run(table, settings=SETTINGS | {"models": ["nmf"]}, until="trends")

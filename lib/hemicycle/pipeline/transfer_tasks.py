@@ -91,7 +91,7 @@ def learn_languages(
 def score_others(out: Writer, model: str, window: Window, source: Tokens, learnt: Output[Learnt]) -> OtherWeights:
     """The window's part of `speech_topics` for its speeches in other languages."""
     from hemicycle.models.transfer.debates import around
-    from hemicycle.models.transfer.learning import score
+    from hemicycle.models.transfer.learning import in_window, score
     from hemicycle.models.transfer.stems import beginnings, spelt_alike, stemmed
     from hemicycle.text.tfidf import counts_of
 
@@ -99,6 +99,7 @@ def score_others(out: Writer, model: str, window: Window, source: Tokens, learnt
     speeches = _read(out.store, window, known.topic_ids, known.main, with_main_tokens=False)
     others, spelt = np.flatnonzero(~speeches.is_main), spelt_alike(speeches.tokens.words)
     transfer, vocabulary = read_transfer(out.store, learnt, pa.concat_arrays(beginnings(spelt)))
+    transfer = in_window(transfer, speeches.weights[speeches.is_main])
     counts = stemmed(counts_of(speeches.tokens).astype(np.float32), spelt, vocabulary)
     weights, languages = speeches.weights.astype(np.float64), speeches.languages[others]
     for language in set(languages):

@@ -18,20 +18,14 @@ from hemicycle.study.store.texts import read_texts
 from hemicycle.text.forms import forms_in
 from hemicycle.text.tokens import spoken_texts
 
-# The pretrained models that John Snow Labs publishes for a language, where they are not the default ones.
+# John Snow Labs names a language's tagger after the treebank that it was trained on.
+_TREEBANKS = (
+    "bg:btb ca:ancora cs:pdt da:ddt de:hdt el:gdt es:gsd eu:bdt fi:tdt fr:gsd ga:idt gl:treegal hu:szeged hy:armtdp "
+    "it:isdt lv:lvtb nl:alpino no:bokmaal pl:lfg pt:bosque ro:rrt ru:gsd sk:snk sl:ssj sv:tal tr:imst uk:iu"
+)
 _USUAL = {
     "lemmatizer": {"": "lemma", "en": "lemma_antbnc", "it": "lemma_dxc"},
-    "tagger": {
-        "en": "pos_anc",
-        "de": "pos_ud_hdt",
-        "es": "pos_ud_gsd",
-        "fr": "pos_ud_gsd",
-        "it": "pos_ud_isdt",
-        "nl": "pos_ud_alpino",
-        "pl": "pos_ud_lfg",
-        "pt": "pos_ud_bosque",
-        "ru": "pos_ud_gsd",
-    },
+    "tagger": {"en": "pos_anc"} | {each[:2]: f"pos_ud_{each[3:]}" for each in _TREEBANKS.split()},
 }
 
 
@@ -100,7 +94,7 @@ def _model(text: Text, models: SparkNlp, kind: Any, setting: str) -> Any:
     try:
         if "/" in name or Path(name).is_dir():
             return kind.load(name)
-        return kind.pretrained(name, language)
+        return kind.pretrained(name, "nb" if language == "no" else language)
     except Exception as error:  # whatever the JVM raised
         cause = f"sparknlp.{setting} = {name!r} for {language_name(language)}: {str(error)[:300]}"
         raise HemicycleError(f"Spark NLP could not load {cause}") from None

@@ -94,16 +94,11 @@ def _forms(store: Store, speeches: pa.Table, text: Text, skips_main: bool) -> tu
     return np.concatenate(languages), {name: joined(own) for name, own in parts.items() if own and name not in left_out}
 
 
-@lru_cache(maxsize=64)
-def _plain_lexicon(text_as_json: str) -> Lexicon:
-    return Lexicon(Text.model_validate_json(text_as_json), lemmas=False)
-
-
 def _plain_tokens(forms: Stream, language: str, names: Names, text: Text) -> Stream:
     """A further language's, without lemmas."""
     found = [] if language in LANGUAGES else find_stop_words(forms)
     own = text.model_copy(update={"language": language, "stop_words": [*text.stop_words, *found]})
-    return to_tokens(forms, _plain_lexicon(own.model_dump_json()), names.speakers, text.phrases, None, names.parties)
+    return to_tokens(forms, Lexicon(own, lemmas=False), names.speakers, text.phrases, None, names.parties)
 
 
 def _with_others(

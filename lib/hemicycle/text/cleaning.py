@@ -12,7 +12,7 @@ from hemicycle.text.word_lists import listed
 
 BROKEN = "\u2027"  # stands for a hyphen at a line's end, which the lexicon keeps or drops
 # Tags, comments, addresses, and entities that an export has put in brackets.
-_MARKUP = r"</?[a-zA-Z][a-zA-Z0-9:]*(?:\s[^<>]*=[^<>]*)?\s?/?>|<!--[^<>]*-->|https?://[^\s<>]+|\[nbsp ?\]"
+_MARKUP = r"</?[a-zA-Z][a-zA-Z0-9:]*(?:\s[^<>=]*=[^<>]*)?\s?/?>|<!--[^<>]*-->|https?://[^\s<>]+|\[nbsp ?\]"
 _UNTIDY = _MARKUP + r"|&#?\w+;|-[ \t]*\r?\n|\x{ad}\s"
 _INLINE_TAG = re.compile(r"</?(?:b|i|em|strong|u|sub)>")  # these may lie within a word
 # `Arbeits-` before `und` is no broken word.

@@ -106,12 +106,15 @@ def _read_whole(text: str, main: str) -> tuple[str, str]:
     *_, spans = pycld2.detect(data, isPlainText=True, returnVectors=True)
     passages, sizes = [], Counter[str]()
     for start, size, _, code in spans:
-        passage, language = str(data[start : start + size], "utf-8", "ignore"), _known(code)
-        if language:
-            sizes[language := _folded(language, main, passage)] += size
-        passages.append((passage, language if size >= _PASSAGE else None))
+        if language := _known(code):
+            sizes[language := _folded(language, main, str(data[start : start + size], "utf-8", "ignore"))] += size
+            passages.append((start, size, language))
     # A third in the main language is enough, as it is measured best. It is often the rest's translation.
     leading = main if sizes[main] >= sizes.total() / 3 else max(sorted(sizes), key=sizes.__getitem__)
     if sizes[leading] < len(data) / 4:
         return main, text
-    return leading, "".join(passage if language in (leading, None) else " " for passage, language in passages)
+    kept = bytearray(data)
+    for start, size, language in passages:
+        if language != leading and size >= _PASSAGE:
+            kept[start : start + size] = b" " * size
+    return leading, kept.decode(errors="ignore")

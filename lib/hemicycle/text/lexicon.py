@@ -50,10 +50,11 @@ class Lexicon:
         }
         self.overrides = {self.lower(form): self.lower(lemma) for form, lemma in text.lemmas.items()}
         self.unwanted = set(map(self.lower, text.stop_words))
+        self._listed = {*self.stops, *self.unwanted, *self.overrides, *self.built_in}
         self.clitics = re.compile(_CLITICS[language], re.I) if language in _CLITICS else None
         self.nouns_only = text.nouns_only and lemmas
         self.lemma = lru_cache(2**19)(self._lemma)
-        self.word = lru_cache(2**19 if lemmas else 2**16)(self._word)
+        self.word = lru_cache(2**19)(self._word) if self.dictionary else self._word
 
     def lower(self, form: str) -> str:
         """`plain`, by the language's own rule: in Turkish `I` is the capital of `ı`."""
@@ -86,7 +87,9 @@ class Lexicon:
         return word
 
     def _word(self, form: str) -> str | None:
-        if not form.isalpha() and self.lower(form) not in self.stops:
+        if self.dictionary is None and form.isalpha() and form.islower() and form not in self._listed:
+            return form if 1 < len(form) <= _LONGEST_WORD else None  # a short cut, for most of a further language
+        if not form.isalpha() and len(form) <= _LONGEST_WORD and self.lower(form) not in self.stops:
             form = self._mended(form) if BROKEN in form else form
             form = self.clitics.sub("", form) or form if self.clitics else form
         return self.accept(form, self._lemma(form))

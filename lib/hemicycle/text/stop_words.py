@@ -23,7 +23,8 @@ def find_stop_words(forms: Stream) -> list[str]:
     lengths, totals, letters = counts.sum(axis=1), counts.sum(axis=0), np.array(list(map(len, tokens.words)))
     shares = np.bincount(counts.indices) / len(lengths)
     common = np.flatnonzero(shares >= max(_SHORT_WORD[0], _FEWEST_SPEECHES / 2 / len(lengths)))
-    by_chance = -np.expm1(-np.outer(totals[common] / lengths.sum(), lengths)).mean(axis=1)
+    sizes, speeches = np.unique(lengths, return_counts=True)
+    by_chance = -np.expm1(-np.outer(totals[common] / lengths.sum(), sizes)) @ speeches / len(lengths)
     shares, evenness = shares[common], shares[common] / by_chance
     is_short = letters[common] < np.average(letters, weights=totals)
     found = ((shares >= _ANY_WORD[0]) & (evenness >= _ANY_WORD[1])) | (is_short & (evenness >= _SHORT_WORD[1]))

@@ -26,6 +26,7 @@ _UNUSUAL, _STRAY = 0.02, 0.02  # the prior beside the debate's: the usual weight
 _SMOOTHING = 50  # tokens of the language's usual words, in every topic
 _SCORING_STEPS = 6
 _BOLDNESS = 1.5  # times the classifier's evidence, which its noisy targets leave too faint
+_WINDOW_PULL, _AVERAGE_SPEECHES = 0.5, 100  # the power of a topic's lift in the window, and what damps a thin one
 _CALIBRATING = 3000  # speeches of a language
 _GOOD_ENOUGH = 0.5  # of the main language's agreement on hidden debates, above chance
 
@@ -98,6 +99,12 @@ def learn(sample: Sample, seed: int) -> tuple[Transfer, dict[str, Check]]:
             scores = _scores(model, languages[name], sample.counts[own], sample.around[own])
             languages[name] = replace(languages[name], sharpness=_sharpness(scores, sample.n_words[own], purity))
     return model, checks
+
+
+def in_window(model: Transfer, weights: np.ndarray) -> Transfer:
+    """The model leaning a little to the topics of a window, whose speeches in the main language have these weights."""
+    lift = (weights.sum(axis=0) / model.usual + _AVERAGE_SPEECHES) ** _WINDOW_PULL
+    return replace(model, usual=shares_of(model.usual * lift))
 
 
 def score(model: Transfer, language: str, counts: Stemmed, around: np.ndarray) -> np.ndarray:
