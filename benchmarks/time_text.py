@@ -10,17 +10,18 @@ from hemicycle.settings.topics import Text
 from hemicycle.text.forms import joined, split_forms
 from hemicycle.text.lexicon import Lexicon
 from hemicycle.text.tfidf import counts_of
-from hemicycle.text.tokens import to_tokens
+from hemicycle.text.tokens import Names, spoken_texts, to_tokens
 from sklearn.feature_extraction.text import CountVectorizer
 
 
-def compare(path):
+def compare(path, tag):
     table = pq.read_table(path)
     texts, speakers = table["text"].cast(pa.large_string()).combine_chunks(), table["speaker"].unique().drop_null()
 
     def ours():
-        forms = joined([split_forms(texts[start : start + 10_000]) for start in range(0, len(texts), 10_000)])
-        counts_of(to_tokens(forms, Lexicon(Text(language="en")), speakers.to_pylist()))
+        batches = (texts[start : start + 10_000] for start in range(0, len(texts), 10_000))
+        forms = joined([split_forms(spoken_texts(each, [tag] * len(each), "en")[1]["en"]) for each in batches])
+        counts_of(to_tokens(forms, Lexicon(Text(language="en")), Names(speakers.to_pylist())))
 
     strings = texts.to_pylist()
     return timed(ours)[0], timed(lambda: CountVectorizer(stop_words="english").fit_transform(strings))[0]
@@ -28,11 +29,12 @@ def compare(path):
 
 def rows():
     for name, path in [("New Zealand", NEW_ZEALAND), ("European Parliament", european_table())]:
-        ours, theirs = map(min, zip(*(in_child(__file__, path, cores=1) for _ in range(2)), strict=True))
-        yield name, ours, theirs, f"{theirs / ours:.1f}×"
+        for tag, language in [("en", "Given"), ("", "Detected")]:
+            ours, theirs = map(min, zip(*(in_child(__file__, path, tag, cores=1) for _ in range(2)), strict=True))
+            yield name, language, ours, theirs, f"{theirs / ours:.1f}×"
 
 
 if len(sys.argv) > 1:
-    print(json.dumps(compare(sys.argv[1])))
+    print(json.dumps(compare(*sys.argv[1:])))
 else:
-    show(["Corpus", "hemicycle, s", "scikit-learn, s", "Ratio"], rows())
+    show(["Corpus", "Language", "hemicycle, s", "scikit-learn, s", "Ratio"], rows())

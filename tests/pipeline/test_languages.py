@@ -207,9 +207,8 @@ def test_text_without_spaces_is_refused_by_name_until_it_is_segmented(run):
         run(table.assign(text=table["text"].str.replace(" ", "")), until="text")
     study = run(table, until="text")
     assert study.text.adapted.language == "ja"
-    assert {"防波堤", "教員"} <= set(
-        study.store.read_table(study.text.windows.values(), "vocabulary")["word"].to_pylist()
-    )
+    words = {*study.store.read_table(study.text.windows.values(), "vocabulary")["word"].to_pylist()}
+    assert "防波堤" in words
 
 
 def test_a_language_without_lists_gets_its_stop_words_from_the_corpus(run):
@@ -233,7 +232,15 @@ def test_a_language_without_lists_gets_its_stop_words_from_the_corpus(run):
 
 def test_a_language_that_cannot_be_told_is_not_taken_for_english(run):
     study = run(
-        pd.DataFrame({"date": "2020-03-15", "text": [f"q{each % 3}x z{each}x" for each in range(30)]}), until="text"
+        pd.DataFrame({"date": "2020-03-15", "text": [f"q{each % 3}x z{each % 5}x" for each in range(30)]}), until="text"
     )
     assert study.text.adapted.language == "und"
     assert any("language could not be told" in doubt for doubt in study.input_doubts)
+
+
+def test_phrases_are_found_by_themselves_unless_that_is_turned_off(run, record):
+    table = record.assign(text=record["text"].mask(record.index % 40 == 0, record["text"] + " Think of Sierra Leone."))
+    for settings, expected in [({}, {"sierra_leone"}), ({"text.find_phrases": False}, {"sierra", "leone"})]:
+        study = run(table, settings=settings, until="text")
+        words = study.store.read_table(study.text.windows.values(), "vocabulary")["word"].to_pylist()
+        assert {word for word in words if "sierra" in word or "leone" in word or "_" in word} == expected

@@ -6,11 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 SAID = {
-    "en": "We think that the harbour wall must be mended before the winter storms, and that the state should pay for it. ",
-    "fr": "Nous pensons que la digue du port doit être réparée avant les tempêtes, et que l’État doit en payer le prix. ",
+    "en": "We think that the harbour wall must be mended before the winter storms, and that the state should pay. ",
+    "fr": "Nous pensons que la digue du port doit être réparée avant les tempêtes, et que l’État doit payer. ",
     "uk": "Ми вважаємо, що стіну в порту треба відремонтувати до зимових штормів, і що держава має за це заплатити. ",
     "ru": "Мы считаем, что стену в порту нужно отремонтировать до зимних штормов, и что государство должно заплатить. ",
-    "cy": "Rydym yn credu bod rhaid trwsio wal yr harbwr cyn stormydd y gaeaf, ac y dylai’r llywodraeth dalu am hynny. ",
+    "cy": "Rydym yn credu bod rhaid trwsio wal yr harbwr cyn stormydd y gaeaf, ac y dylai’r llywodraeth dalu. ",
     "hr": "Smatramo da se lučki zid mora popraviti prije zimskih oluja i da bi država za to trebala platiti. ",
     "sw": "Tunaamini kwamba ukuta wa bandari lazima urekebishwe kabla ya dhoruba, na kwamba serikali inapaswa kulipa. ",
 }

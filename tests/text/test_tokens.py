@@ -9,8 +9,9 @@ from hemicycle.settings.topics import Text
 from hemicycle.text.forms import Stream, count_words, forms_in, joined, split_forms
 from hemicycle.text.lexicon import Lexicon
 from hemicycle.text.mentions import party_initials
+from hemicycle.text.phrases import find_phrases
 from hemicycle.text.tfidf import tfidf
-from hemicycle.text.tokens import spoken_texts, to_tokens
+from hemicycle.text.tokens import Names, modelled, spoken_texts, to_tokens
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.feature_extraction.text import TfidfVectorizer
@@ -27,7 +28,7 @@ def lists(stream):
 def tokens(text, speakers=(), **settings):
     chosen = Text(**{"language": "en"} | settings)
     said = spoken_texts(pa.array([text], pa.large_string()), [chosen.language], chosen.language)[1][chosen.language]
-    return lists(to_tokens(split_forms(said), Lexicon(chosen), speakers, chosen.phrases))[0]
+    return lists(to_tokens(split_forms(said), Lexicon(chosen), Names(speakers), chosen.phrases))[0]
 
 
 @pytest.mark.parametrize("form", ["NFC", "NFD"])
@@ -183,6 +184,31 @@ def test_words_stay_whole_and_what_nobody_said_goes(language, text, expected):
 
 def test_parties_initials_go_but_not_the_words_in_their_names():
     initials = party_initials(["ABC/DeF", "Harbour Party", "Māori", "NZ First"])
-    found = to_tokens(forms("ABC and DeF-led Māori at the Harbour in NZ"), Lexicon(Text()), parties=initials)
+    found = to_tokens(
+        forms("ABC and DeF-led Māori at the Harbour in NZ"), Lexicon(Text()), Names(parties=sorted(initials))
+    )
     assert lists(found) == [["māori", "harbour", "nz"]]
     assert tokens("Labour and labour") == ["labour"] != tokens("Labour and labour", party_names=True)
+
+
+def test_only_pairs_that_seldom_come_apart_are_found_as_phrases():
+    random = np.random.default_rng(0)
+    texts = [" ".join(f"w{each}x" for each in random.integers(99, size=200)) for _ in range(300)]
+    planted = ["Sierra Leone", "carbon sinks", "carbon sinks", "a carbon sink", "w1x w2x", "rule of law"]
+    texts = [f"{text} {planted[number % 6]}" for number, text in enumerate(texts)] + ["tally ho " * 40]
+    for said, expected in ((texts, ["carbon sinks", "Sierra Leone"]), (texts[:100], [])):
+        assert find_phrases(forms(*said), *modelled(forms(*said), Lexicon(Text()), Names())) == expected
+
+
+@given(st.lists(st.lists(st.sampled_from(["ship", "ships", "tax", "oil"]), max_size=9), min_size=1, max_size=4))
+def test_phrases_are_joined_within_a_speech_as_replace_would(speeches):
+    texts = list(map(" ".join, speeches))
+    found = to_tokens(forms(*texts), Lexicon(Text()), Names(), ["tax oil", "oil ship", "ship tax oil"])
+    for old, new in [
+        ("ships", "ship"),
+        ("ship tax oil", "SHIP_TAX_OIL"),
+        ("tax oil", "TAX_OIL"),
+        ("oil ship", "OIL_SHIP"),
+    ]:
+        texts = [text.replace(old, new) for text in texts]
+    assert lists(found) == [text.lower().split() for text in texts]

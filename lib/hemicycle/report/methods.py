@@ -41,6 +41,8 @@ def _text(study: Study) -> str:
         f"{adapted.min_words} words{other_languages}. Words were lower-cased{lemmas}; "
         f"numbers, stop words, forms of address and {names} names were dropped"
         f"{', and only nouns were kept' if settings.text.nouns_only else ''}."
+        + f" {len(adapted.phrases)} pairs of words that seldom come apart were joined."
+        * bool(adapted.phrases)
     )
 
 

@@ -44,6 +44,7 @@ class Text(Section):
     stop_words: list[str] = []
     lemmas: dict[str, str] = {}
     phrases: list[str] = []
+    find_phrases: bool = True
     party_names: bool = False
     nouns_only: bool = False
     engine: Literal["arrow", "sparknlp"] = "arrow"

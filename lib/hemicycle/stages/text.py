@@ -7,7 +7,7 @@ import numpy as np
 import pyarrow as pa
 
 from hemicycle.errors import HemicycleError
-from hemicycle.languages import LANGUAGES, language_code, language_name
+from hemicycle.languages import language_code, language_name
 from hemicycle.pipeline.fingerprints import fingerprint
 from hemicycle.pipeline.stage import CannotExtendError, StageContext, stage
 from hemicycle.reasons import REASONS
@@ -15,16 +15,14 @@ from hemicycle.settings.topics import Text
 from hemicycle.study.results import Adapted, TextResult
 from hemicycle.study.store.files import Output
 from hemicycle.study.store.schemas import ATTRIBUTES, SCHEMAS, STORED_SPEECHES, as_table, own_names
-from hemicycle.study.store.texts import read_texts
 from hemicycle.study.store.tokens import Tokens
 
 if TYPE_CHECKING:
     import pandas as pd
 
-    from hemicycle.tasks.tokens import Names
+    from hemicycle.text.tokens import Names
 
 Context = StageContext[TextResult]
-_SAMPLE = 1000  # speeches, for the main language and its stop words
 _WORDS = (
     2  # the version of the rules for tokens. An update of an older study makes all its tokens anew, and keeps its fits
 )
@@ -41,8 +39,6 @@ _FOR_TASKS = pa.schema(map(STORED_SPEECHES.field, ["speech_id", "n_words", "lang
 )
 def text(context: Context) -> TextResult:
     """An update keeps the adapted settings, and the tokens of every window whose speeches it leaves alone."""
-    from hemicycle.tasks.tokens import Names
-    from hemicycle.text.mentions import party_initials
     from hemicycle.text.windows import assign_windows, window_rows
 
     ingested, previous = context.study.stored("speeches"), context.previous
@@ -57,16 +53,9 @@ def text(context: Context) -> TextResult:
     if settings.nouns_only and settings.engine == "arrow" and adapted.language != "en":
         raise HemicycleError('text.nouns_only knows only English nouns. Other languages need text.engine = "sparknlp".')
     windows = assign_windows(speeches, adapted.window_length, adapted.min_words)
-    names = speeches.dropna(subset="speaker").groupby("window")["speaker"].unique()
     chairs = context.study.stored("chairs")["title"].to_pylist()
-    parties = speeches.dropna(subset="party").groupby("window")["party"].unique()
-    speakers = {
-        window: Names(
-            sorted(names.get(window, [])) + chairs,
-            [] if settings.party_names else sorted(party_initials(parties.get(window, []))),
-        )
-        for window in windows
-    }
+    turns = speeches[["speaker", "party"]].groupby(speeches["window"])
+    speakers = {window: _names(context, turns.get_group(window), chairs) for window in windows}
     said = {
         name: fingerprint(rows["text_hash"].to_numpy(), _joined(rows["language"]), _WORDS)
         for name, rows in windows.items()
@@ -87,7 +76,7 @@ def text(context: Context) -> TextResult:
         if previous and previous.contents.get(window, "") == contents.get(window) and context.store.is_whole(tokens)
     }
     made, annotations = _tokenise(
-        context, {name: rows for name, rows in windows.items() if name not in kept}, speakers, settings
+        context, {name: rows for name, rows in windows.items() if name not in kept}, speakers, settings, adapted.phrases
     )
     tokens = {window: kept.get(window) or made[window] for window in windows}
     if tokens:
@@ -135,41 +124,33 @@ def _digests(windows: dict[str, Tokens]) -> dict[str, str]:
 
 
 def _adapt(context: Context, speeches: "pd.DataFrame") -> Adapted:
+    from hemicycle.tasks.adapting import language_and_words
     from hemicycle.text import adapt
 
     settings = context.settings.text
     min_words = adapt.min_words(speeches["n_words"]) if settings.min_words is None else settings.min_words
     is_long = speeches["n_words"] >= min_words
     speeches = speeches[is_long] if is_long.any() else speeches  # a text without spaces counts as a word or two
-    language, stop_words = _language(context, speeches.nsmallest(_SAMPLE, "text_hash"))
-    return Adapted(min_words, language, context.settings.windows.length or adapt.window_length(speeches), stop_words)
+    language, *words = language_and_words(context.store, speeches, settings, _names(context, speeches))
+    return Adapted(min_words, language, context.settings.windows.length or adapt.window_length(speeches), *words)
 
 
-def _language(context: Context, sample: "pd.DataFrame") -> tuple[str, list[str]]:
-    """The main one, and its stop words if it has no list."""
-    from hemicycle.text.cleaning import without_markup
-    from hemicycle.text.forms import split_forms
-    from hemicycle.text.language import lacks_spaces, main_language
-    from hemicycle.text.stop_words import find_stop_words
-    from hemicycle.text.tokens import spoken_texts
+def _names(context: Context, speeches: "pd.DataFrame", chairs: Sequence[str] = ()) -> "Names":
+    from hemicycle.text.mentions import party_initials
+    from hemicycle.text.tokens import Names
 
-    if (language := context.settings.text.language) in LANGUAGES:
-        return language, []
-    table = as_table(sample, _FOR_TASKS)
-    texts, tags = read_texts(context.store, table), table["language"].to_pylist()
-    language = language or main_language(without_markup(texts), tags, sample["speaker_id"].fillna("").tolist())
-    if language in LANGUAGES or (own := spoken_texts(texts, tags, language)[1].get(language)) is None:
-        return language, []
-    if lacks_spaces(language, own):
-        raise HemicycleError(
-            f"The speeches are in {language_name(language)}, which has no spaces between its words, and hemicycle has "
-            "no segmenter. Put spaces between the words with one, such as MeCab, jieba or PyThaiNLP, and run it again."
-        )
-    return language, find_stop_words(split_forms(own))
+    speakers, parties = (speeches[name].dropna().unique() for name in ("speaker", "party"))
+    return Names(
+        [*sorted(speakers), *chairs], [] if context.settings.text.party_names else sorted(party_initials(parties))
+    )
 
 
 def _tokenise(
-    context: Context, windows: "dict[str, pd.DataFrame]", speakers: "dict[str, Names]", settings: Text
+    context: Context,
+    windows: "dict[str, pd.DataFrame]",
+    speakers: "dict[str, Names]",
+    settings: Text,
+    phrases: list[str],
 ) -> tuple[dict[str, Tokens], list[Output[None]]]:
     from hemicycle.tasks.tokens import tokenise
 
@@ -178,7 +159,16 @@ def _tokenise(
     analyses: Sequence[Output[None] | None] = annotations or [None for _ in tables]
     tasks = [
         context.task(
-            "tokens", tokenise, table, speakers[name], settings, fewest, annotated, _WORDS, cost=rows["n_words"].sum()
+            "tokens",
+            tokenise,
+            table,
+            speakers[name],
+            settings,
+            phrases,
+            fewest,
+            annotated,
+            _WORDS,
+            cost=rows["n_words"].sum(),
         )
         for (name, rows), table, annotated in zip(windows.items(), tables, analyses, strict=True)
     ]

@@ -53,6 +53,7 @@ class Adapted:
     language: str
     window_length: str
     stop_words: list[str] = field(default_factory=list)  # found in the corpus, if the language has no list
+    phrases: list[str] = field(default_factory=list)  # found in the corpus
 
 
 @dataclass(frozen=True, kw_only=True)

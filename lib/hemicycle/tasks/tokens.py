@@ -1,7 +1,7 @@
 """The executors' part of `text`: one window's speeches to its tokens."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
@@ -18,17 +18,9 @@ from hemicycle.text.language import lacks_spaces
 from hemicycle.text.lexicon import Lexicon
 from hemicycle.text.stop_words import find_stop_words
 from hemicycle.text.tfidf import counts_of, frequent_words, usual_min_df
-from hemicycle.text.tokens import spoken_texts, to_tokens
+from hemicycle.text.tokens import Names, spoken_texts, to_tokens
 
 _BATCH_SPEECHES = 10_000
-
-
-@dataclass(frozen=True)
-class Names:
-    """Those that a window's tokens should not have."""
-
-    speakers: list[str]
-    parties: list[str]  # their initials
 
 
 @lru_cache(maxsize=2)
@@ -38,9 +30,19 @@ def lexicon_of(text_as_json: str) -> Lexicon:
 
 
 def tokenise(
-    out: Writer, speeches: pa.Table, names: Names, text: Text, min_speeches: int, annotated: Output | None, version: int
+    out: Writer,
+    speeches: pa.Table,
+    names: Names,
+    text: Text,
+    phrases: list[str],
+    min_speeches: int,
+    annotated: Output | None,
+    version: int,
 ) -> TokenCounts:
-    """`speeches` has each one's id, length, language tag and the pointer to its text. `version` is for the key."""
+    """`speeches` has each one's id, length, language tag and the pointer to its text.
+
+    `phrases` are those found in the main language, and `version` is for the task's key.
+    """
     lexicon = lexicon_of(text.model_dump_json())
     languages, forms = _forms(out.store, speeches, text, skips_main=annotated is not None)
     is_main, words = languages == lexicon.language, None
@@ -50,7 +52,7 @@ def tokenise(
         ids = out.store.read(annotated.path("annotated"))["analyses"].combine_chunks()
         main = Stream.of_lists(analyses["form"], ids).select(is_main)
         words = list(map(lexicon.accept, analyses["form"], analyses["lemma"], analyses["tag"]))
-    tokens = to_tokens(main, lexicon, names.speakers, text.phrases, words, names.parties)
+    tokens = to_tokens(main, lexicon, names, [*text.phrases, *phrases], words)
     others = {language: _plain_tokens(own, language, names, text) for language, own in sorted(forms.items())}
 
     excluded = np.full(len(speeches), "no_spaces" if text.other_languages else "other_language", object)
@@ -98,7 +100,7 @@ def _plain_tokens(forms: Stream, language: str, names: Names, text: Text) -> Str
     """A further language's, without lemmas."""
     found = [] if language in LANGUAGES else find_stop_words(forms)
     own = text.model_copy(update={"language": language, "stop_words": [*text.stop_words, *found]})
-    return to_tokens(forms, Lexicon(own, lemmas=False), names.speakers, text.phrases, None, names.parties)
+    return to_tokens(forms, Lexicon(own, lemmas=False), names, text.phrases)
 
 
 def _with_others(

@@ -53,7 +53,7 @@ class Lexicon:
         self._listed = {*self.stops, *self.unwanted, *self.overrides, *self.built_in}
         self.clitics = re.compile(_CLITICS[language], re.I) if language in _CLITICS else None
         self.nouns_only = text.nouns_only and lemmas
-        self.lemma = lru_cache(2**19)(self._lemma)
+        self.lemma = lru_cache(2**19)(self._lemma) if self.dictionary else self._lemma
         self.word = lru_cache(2**19)(self._word) if self.dictionary else self._word
 
     def lower(self, form: str) -> str:
@@ -92,7 +92,7 @@ class Lexicon:
         if not form.isalpha() and len(form) <= _LONGEST_WORD and self.lower(form) not in self.stops:
             form = self._mended(form) if BROKEN in form else form
             form = self.clitics.sub("", form) or form if self.clitics else form
-        return self.accept(form, self._lemma(form))
+        return self.accept(form, self.lemma(form))
 
     def _mended(self, form: str) -> str:
         """A word broken at a line's end keeps its hyphen only if it is unknown without, and its parts are words."""

@@ -9,6 +9,7 @@ from hemicycle.text.tfidf import counts_of
 _FEWEST_SPEECHES = 20
 # A word is in so large a share of the speeches, and in so large a share of those that would have it by chance.
 _ANY_WORD, _SHORT_WORD = (0.3, 0.7), (0.05, 0.8)
+_MOST = 0.6  # of the tokens. In very short speeches no word can come in bursts
 
 
 def find_stop_words(forms: Stream) -> list[str]:
@@ -28,4 +29,5 @@ def find_stop_words(forms: Stream) -> list[str]:
     shares, evenness = shares[common], shares[common] / by_chance
     is_short = letters[common] < np.average(letters, weights=totals)
     found = ((shares >= _ANY_WORD[0]) & (evenness >= _ANY_WORD[1])) | (is_short & (evenness >= _SHORT_WORD[1]))
-    return [tokens.words[each] for each in sorted(common[found], key=lambda each: -totals[each])]
+    ranked = common[found][np.argsort(-totals[common[found]], kind="stable")]
+    return [tokens.words[each] for each in ranked[np.cumsum(totals[ranked]) <= _MOST * totals.sum()]]

@@ -1,15 +1,26 @@
 """From texts to the tokens that every model reads."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 import pyarrow as pa
+import pyarrow.compute as pc
 
 from hemicycle.text.cleaning import without_markup, without_notes
-from hemicycle.text.forms import Stream, forms_in
+from hemicycle.text.forms import Stream
 from hemicycle.text.language import sort_out
-from hemicycle.text.lexicon import Lexicon, plain
+from hemicycle.text.lexicon import Lexicon
 from hemicycle.text.mentions import find_courtesies, find_mentions
+from hemicycle.text.phrases import places_of
+
+
+@dataclass(frozen=True)
+class Names:
+    """Those that some speeches' tokens should not have."""
+
+    speakers: Sequence[str] = ()
+    parties: Sequence[str] = ()  # their initials
 
 
 def spoken_texts(texts: pa.Array, tags: Sequence[str | None], main: str) -> tuple[np.ndarray, dict[str, pa.Array]]:
@@ -24,45 +35,30 @@ def spoken_texts(texts: pa.Array, tags: Sequence[str | None], main: str) -> tupl
 def to_tokens(
     forms: Stream,
     lexicon: Lexicon,
-    speakers: Iterable[str] = (),
+    names: Names,
     phrases: Sequence[str] = (),
     words: Sequence[str | None] | None = None,
-    parties: Iterable[str] = (),
 ) -> Stream:
-    """Lemmas, less stop words and names. `words` is each form's, where another engine has found it."""
+    """Lemmas and phrases, less stop words and names. `words` is each form's, where another engine has found it."""
+    words, is_kept = modelled(forms, lexicon, names, words)
+    ids, joined = forms.ids.copy(), []
+    for phrase, places in places_of(phrases, forms, lexicon) if phrases else ():
+        is_kept[places] = False
+        is_kept[places[:, 0]], ids[places[:, 0]] = phrase not in lexicon.unwanted, len(words) + len(joined)
+        joined.append(phrase)
+    return Stream([*forms.words, *joined], ids, forms.offsets).keep(is_kept).renamed([*words, *joined])
+
+
+def modelled(
+    forms: Stream, lexicon: Lexicon, names: Names, words: Sequence[str | None] | None = None
+) -> tuple[Sequence[str | None], np.ndarray]:
+    """What each form is modelled as, if anything, and a mask of the tokens that are."""
     if words is None:
-        words = [
-            lexicon.word(form) if used else None
-            for form, used in zip(forms.words, forms.in_use().tolist(), strict=True)
-        ]
-    initials = set(parties)
-    words = (
-        [
-            None if word and form.partition("-")[0] in initials else word
-            for form, word in zip(forms.words, words, strict=True)
-        ]
-        if initials
-        else list(words)
-    )
-    ids, kept = forms.ids.copy(), ~find_mentions(forms, speakers, lexicon)
-    kept[find_courtesies(forms, lexicon)] = False
-    if phrases:
-        lemmas = np.array(list(map(lexicon.lemma, forms.words)), object)
-        inside = np.ones(len(ids) + 1, bool)  # whether a token goes on from the one before
-        inside[forms.offsets] = False
-        free = np.ones(len(ids), bool)
-        for parts in sorted(map(_parts, phrases), key=lambda parts: (-len(parts), parts)):
-            starts = np.flatnonzero((lemmas == lexicon.lemma(parts[0]))[forms.ids] & free)
-            for step, part in enumerate(parts[1:], 1):
-                starts = starts[inside[starts + step]]
-                starts = starts[(lemmas == lexicon.lemma(part))[forms.ids[starts + step]] & free[starts + step]]
-            for step in range(len(parts)):
-                free[starts + step], kept[starts + step] = False, step == 0
-            ids[starts] = len(words)
-            words.append("_".join(map(plain, parts)))
-    kept &= np.array([word is not None for word in words], bool).take(ids)
-    return Stream([*forms.words, *phrases], ids, forms.offsets).keep(kept).renamed(words)
-
-
-def _parts(phrase: str) -> list[str]:
-    return [form for chunk in phrase.split() for form in forms_in(chunk)] or [phrase]
+        words = list(map(lexicon.word, forms.words))
+    is_word = np.array([word is not None for word in words], bool)
+    if names.parties:
+        initials = pc.list_element(pc.split_pattern(pa.array(forms.words, pa.string()), "-", max_splits=1), 0)
+        is_word &= ~pc.is_in(initials, pa.array(names.parties)).to_numpy(zero_copy_only=False)
+    is_kept = is_word.take(forms.ids) & ~find_mentions(forms, names.speakers, lexicon)
+    is_kept[find_courtesies(forms, lexicon)] = False
+    return words, is_kept
