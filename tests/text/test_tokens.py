@@ -173,6 +173,7 @@ def test_a_large_vocabulary_makes_nothing_dense():
             "Pouvez-vous, dit-il, fixer un rendez-vous aux sans-abri ? (Vifs applaudissements.)",
             "fixer rendez-vous sans-abri",
         ),
+        ("hu", "Az adó, az adók és az élet", "adó adó élet"),
         ("it", "Quest’anno l’acqua dell’isola", "anno acqua isola"),
         ("mt", "Is-saħħa tal-poplu", "saħħa poplu"),
         ("tr", "IŞIK, Işık ve ışık", "ışık ışık ışık"),

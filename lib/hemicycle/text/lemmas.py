@@ -2,13 +2,15 @@
 
 import re
 import unicodedata
+from collections import Counter
+from functools import cached_property
 
 import simplemma
 from simplemma.strategies import DictionaryLookupStrategy
-from simplemma.strategies.dictionaries.dictionary_factory import SUPPORTED_LANGUAGES
+from simplemma.strategies.dictionaries.dictionary_factory import DEFAULT_DICTIONARY_FACTORY, SUPPORTED_LANGUAGES
 
 _NAMES = {"no": "nb", "hr": "hbs", "bs": "hbs", "sr": "hbs"}
-_PLURAL_IN_S = {"ca", "es", "fr", "gl", "pt"}
+_NO_CASES = {"ca", "es", "fr", "gl", "it", "pt"}  # a noun has one other form in these, and at least three in the rest
 # English forms that end so are inflected. Any other differs from its lemma by an irregular verb, or by a fault.
 _INFLECTED = ("s", "ed", "ing", "er", "est", "men")
 # The dictionary leads some English verbs to spellings that are long gone, or American: growe, fixe, labell, preferr.
@@ -22,7 +24,7 @@ _SHORTEST_HEAD = 5  # letters, in the last part of a compound
 
 
 class Dictionary:
-    """One language's. It is loaded at the first look-up, which takes up to two seconds."""
+    """One language's. It is loaded at the first look-up, which takes up to four seconds."""
 
     def __init__(self, language: str) -> None:
         self.language, self.name = language, _NAMES.get(language, language)
@@ -53,20 +55,22 @@ class Dictionary:
             return form
         if self.language == "en":
             return self._english(form.lower(), lemma.lower())
-        return form if self.language in _PLURAL_IN_S and self._has_plural(form.lower()) else lemma
+        # A form that is inflected in turn is a word of its own, whatever else it is a form of: mise, adó, voda.
+        return form if self._forms[form.lower()] >= (1 if self.language in _NO_CASES else 3) else lemma
+
+    @cached_property
+    def _forms(self) -> Counter[str]:
+        """How many lead to each lemma."""
+        return Counter(DEFAULT_DICTIONARY_FACTORY.get_dictionary(self.name).values())
 
     def _exact(self, form: str) -> str | None:
         return self._lookup.exact_lemma(form, self.name)
-
-    def _has_plural(self, word: str) -> bool:
-        """Then it is a noun, whatever verb it is also a form of: `mise`, `apuesta`."""
-        return self._exact(word + "s") == word
 
     def _english(self, form: str, lemma: str) -> str:
         is_compound = "-" in form or (form.startswith("un") and not form.startswith("under"))
         if is_compound and not form.endswith("s") and lemma != form.replace("-", ""):
             return form  # medium-sized and unpaid come from no verb
-        if not form.endswith(_INFLECTED) and (form.endswith(("a", "i", "ly")) or self._has_plural(form)):
+        if not form.endswith(_INFLECTED) and (form.endswith(("a", "i", "ly")) or self._exact(form + "s") == form):
             return form  # defence is no form of defense, nor ora of oris
         if (stray := _STRAY_LETTER.fullmatch(lemma)) and self._exact(shorter := stray[stray.lastindex or 0]) == shorter:
             return shorter

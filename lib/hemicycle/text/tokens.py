@@ -41,7 +41,7 @@ def to_tokens(
 ) -> Stream:
     """Lemmas and phrases, less stop words and names. `words` is each form's, where another engine has found it."""
     words, is_kept = modelled(forms, lexicon, names, words)
-    ids, joined = forms.ids.copy(), []
+    ids, joined = forms.ids.copy(), list[str]()
     for phrase, places in places_of(phrases, forms, lexicon) if phrases else ():
         is_kept[places] = False
         is_kept[places[:, 0]], ids[places[:, 0]] = phrase not in lexicon.unwanted, len(words) + len(joined)
