@@ -33,8 +33,11 @@ def bundestag_speeches():
             yield speech.get("id"), date, member.get("id"), name, "\n".join(paragraphs)
 
 
-def figures(folder, subjects, model="nmf"):
+def figures(folder, subjects, model="nmf", all_languages=False):
+    """Of the main language's speeches, unless asked: the others' topics are learnt through their debates."""
     speeches, weights, _ = YARDSTICKS["load"](folder, model)
+    rows = (speeches["language"] == hemicycle.load(folder).text.adapted.language).to_numpy() | all_languages
+    speeches, weights = speeches[rows].reset_index(drop=True), weights[rows]
     found = YARDSTICKS["measure"](speeches, weights, SHARED / f"yardsticks/{subjects}.csv")
     agreement = YARDSTICKS["agreement"](speeches, weights) if "slope" in found else None
     means = found.reindex(columns=["overlap", "slope", "r"]).mean()
@@ -56,9 +59,13 @@ def parliament(name, subjects, inputs):
 
     hemicycle.run(inputs, folder, until="tallies", quiet=True)
     yield name, "Measured (the default)", *cells(figures(folder, subjects))
+    if subjects == "european-parliament":
+        yield "", "Measured, in all languages", *cells(figures(folder, subjects, all_languages=True))
     yield "", "LDA", *cells(figures(folder, subjects, "lda"))
     yield "", "Chained", *cells(refitted({"dynamic.scoring": "chained"}))
     yield "", "Measured, seeds 2 to 4", *cells(*(refitted({"seed": seed}) for seed in OTHER_SEEDS))
+    without = (refitted({"seed": seed, "text.find_phrases": False}) for seed in OTHER_SEEDS)
+    yield "", "The same, without phrases", *cells(*without)
 
 
 def news(scoring):

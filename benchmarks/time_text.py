@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 from harness import NEW_ZEALAND, european_table, in_child, show, timed
 from hemicycle.settings.topics import Text
+from hemicycle.text.cleaning import without_markup, without_notes
 from hemicycle.text.forms import joined, split_forms
 from hemicycle.text.lexicon import Lexicon
 from hemicycle.text.tfidf import counts_of
@@ -14,13 +15,18 @@ from hemicycle.text.tokens import Names, spoken_texts, to_tokens
 from sklearn.feature_extraction.text import CountVectorizer
 
 
-def compare(path, tag):
+def compare(path, language):
     table = pq.read_table(path)
     texts, speakers = table["text"].cast(pa.large_string()).combine_chunks(), table["speaker"].unique().drop_null()
 
+    def said(batch):
+        if language == "Detected":
+            return spoken_texts(batch, [None] * len(batch), "en")[1]["en"]
+        return without_notes(without_markup(batch), "en")
+
     def ours():
         batches = (texts[start : start + 10_000] for start in range(0, len(texts), 10_000))
-        forms = joined([split_forms(spoken_texts(each, [tag] * len(each), "en")[1]["en"]) for each in batches])
+        forms = joined([split_forms(said(each)) for each in batches])
         counts_of(to_tokens(forms, Lexicon(Text(language="en")), Names(speakers.to_pylist())))
 
     strings = texts.to_pylist()
@@ -29,8 +35,8 @@ def compare(path, tag):
 
 def rows():
     for name, path in [("New Zealand", NEW_ZEALAND), ("European Parliament", european_table())]:
-        for tag, language in [("en", "Given"), ("", "Detected")]:
-            ours, theirs = map(min, zip(*(in_child(__file__, path, tag, cores=1) for _ in range(2)), strict=True))
+        for language in ("Assumed", "Detected"):
+            ours, theirs = map(min, zip(*(in_child(__file__, path, language, cores=1) for _ in range(2)), strict=True))
             yield name, language, ours, theirs, f"{theirs / ours:.1f}×"
 
 

@@ -5,7 +5,7 @@ from hemicycle.languages import Check
 from hemicycle.models.lanes import padded_rows
 from hemicycle.models.transfer.debates import Seats, around
 from hemicycle.models.transfer.kernels import descend, share_out
-from hemicycle.models.transfer.learning import Sample, is_good_enough, learn, score
+from hemicycle.models.transfer.learning import Sample, judge, learn, score
 from hemicycle.models.transfer.stems import beginnings, spelt_alike, stemmed
 from hypothesis import given
 from hypothesis import strategies as st
@@ -84,9 +84,9 @@ def two_languages(is_alike, knows_debates=True):
 
 def test_hidden_debates_teach_the_check_nothing():
     sample, _ = two_languages(is_alike=False)
-    assert learn(sample, 0)[1]["fr"].agreement > 0.95
+    assert learn(sample, 0)[1].checks["fr"].agreement > 0.95
     sample.around[sample.is_hidden] = np.roll(sample.around[sample.is_hidden], 1, axis=1)
-    assert learn(sample, 0)[1]["fr"].agreement < 0.05
+    assert learn(sample, 0)[1].checks["fr"].agreement < 0.05
 
 
 def test_words_that_are_spelt_alike_need_no_debates():
@@ -98,5 +98,8 @@ def test_words_that_are_spelt_alike_need_no_debates():
 
 
 def test_a_language_whose_words_fail_the_check_is_not_scored_by_them():
-    main = Check(1000, 0.7, 0.1)
-    assert is_good_enough(Check(400, 0.5, 0.1), main) and not is_good_enough(Check(400, 0.2, 0.1), main)
+    main, weak, lost = Check(1000, 0.7, 0.1), Check(40, 0.2, 0.1), Check(400, 0.11, 0.1)
+    verdicts = judge({"fr": Check(400, 0.5, 0.1), "mt": weak}, main)
+    assert (verdicts.by_words, verdicts.are_misleading) == (["fr"], False)
+    for verdicts in (judge({"fr": lost}, main), judge({"fr": lost}, lost)):
+        assert (verdicts.by_words, verdicts.are_misleading) == ([], True)

@@ -91,7 +91,7 @@ def test_a_topic_shows_its_words_in_each_language(study):
         "fr",
         words["word"].iat[0],
     ]
-    with pytest.raises(HemicycleError, match="some in: en, fr"):
+    with pytest.raises(HemicycleError, match="codes: en, fr"):
         list(topics_lines(study, None, "de"))
 
 
@@ -142,7 +142,20 @@ def test_languages_that_never_meet_are_a_doubt(run, speeches):
     late = speeches["date"] >= dt.date(2023, 1, 1)
     table = speeches.assign(text=speeches["text"].mask(late, speeches["text"].map(translated)))
     study = run(table, settings=TINY | {"models": ["lda"]}, until="lda")
-    assert any("seldom share a debate" in doubt for doubt in study.input_doubts)
+    assert any("no debates or neighbours" in doubt for doubt in study.input_doubts)
+
+
+@pytest.mark.parametrize("order", ["stacked", "shuffled"])
+def test_rows_out_of_order_teach_nothing_and_words_spelt_alike_decide(run, record, order, monkeypatch):
+    monkeypatch.setattr("bilingual.cipher", lambda word: word + "e")
+    table = bilingual(record).drop(columns=["speech_id", "date"]).rename(columns={"debate": "truth"})
+    table = table.sample(frac=1, random_state=0).assign(date="2020-03-15")
+    table = table.iloc[np.argsort(speaks_french(table), kind="stable")] if order == "stacked" else table
+    study = run(table, settings=SETTINGS | {"models": ["nmf"]}, until="dynamic")
+    assert study.table("languages")["topics_from"].tolist() == ["model", "spelling"]
+    assert any("spoken order" in doubt for doubt in study.input_doubts)
+    french = study.speeches(topic=topic_of(study, "fisheries"), main=True).query("language == 'fr'")
+    assert len(french) > 50 and (french["truth"] == "Debate on fisheries").mean() > 0.9
 
 
 def test_an_update_keeps_old_weights_and_learns_anew_only_when_a_language_has_grown(speeches, tmp_path, jobs):

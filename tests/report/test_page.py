@@ -8,6 +8,7 @@ from pathlib import Path
 
 import hemicycle
 import pytest
+from bilingual import bilingual, cipher
 from hemicycle.study.exports import write_csv
 from playwright.sync_api import expect, sync_playwright
 from small import topic_of
@@ -66,6 +67,17 @@ def test_a_study_of_one_model_draws_every_view(visit, copy):
         assert page.locator(".chart:visible svg").count() == page.locator(".chart:visible").count()
     assert page.locator("[data-model]").all_inner_texts() == ["LDA"]
     expect(visit(study).locator("[data-figure=topic_shares]")).to_contain_text("L02")
+
+
+def test_a_topic_has_its_words_in_another_language_and_is_found_by_them(visit, run, speeches):
+    study = run(bilingual(speeches))
+    topic = topic_of(study, "fisheries")
+    page = visit(study, f"view=topic&topic_id={topic}")
+    assert cipher("fishery") in page.locator("#topic-languages td[lang=fr]").inner_text()
+    page.fill("#topic-search", cipher("trawler"))
+    page.wait_for_function("document.querySelectorAll('#topic-list li').length === 1")
+    assert page.locator("#topic-list li").inner_text().startswith(topic)
+    assert "French (fr)" in visit(study).locator("#languages summary").inner_text()
 
 
 def test_the_search_finds_a_member(visit, demo):

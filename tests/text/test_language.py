@@ -30,8 +30,9 @@ def test_each_speech_is_told_and_one_too_short_has_the_main_language(times):
     assert sorted_out([*(text * times for text in SAID.values()), "Oui", "", "12 34"])[0] == [*SAID, "en", "en", "en"]
 
 
-def test_a_tag_is_believed():
-    assert sorted_out([SAID["en"]], tags=["fr"])[0] == ["fr"]
+def test_a_tag_is_believed_unless_the_text_is_plainly_in_another_language():
+    assert sorted_out(["Not at all", SAID["fr"] * 3, SAID["hr"] * 3], tags=["fr", "en", "bs"])[0] == ["fr", "fr", "bs"]
+    assert main_language(array([SAID["fr"] * 3]), ["en"], [None]) == "fr"
 
 
 def test_a_mixed_speech_keeps_one_language_and_the_main_one_if_it_has_a_third():
@@ -45,10 +46,10 @@ def test_close_standards_are_one_language():
     assert sorted_out([SAID["hr"]], main="bs")[0] == ["bs"]
 
 
-def test_the_main_language_is_that_of_the_most_speakers():
-    texts = array([SAID["fr"]] * 5 + [SAID["uk"]] * 2)
-    assert main_language(texts, [None] * 7, list("aaaaabc")) == "uk"
-    assert main_language(texts, [None] * 7, [None] * 7) == "fr"
+def test_the_main_language_is_not_that_of_one_prolific_speaker():
+    texts = array([SAID["fr"]] * 5 + [SAID["uk"]] * 3)
+    assert main_language(texts, [None] * 8, list("aaaaabcd")) == "uk"
+    assert main_language(texts, [None] * 8, [None] * 8) == "fr"
 
 
 @given(st.lists(st.one_of(st.text(), st.text("<>&#;([-\n\xad \x00\x85é字a", max_size=700)), min_size=1, max_size=5))

@@ -32,6 +32,8 @@ def topic_lines(study: Study, topic_id: str, language: str | None = None) -> Ite
     """One topic's share and words in each window, and then its words in each other language unless one is named."""
     (topic,) = _in_language(study, [study.topic(topic_id)], language)
     yield _line(study, topic)
+    if language and language_code(language) != (main := study.text.adapted.language):
+        yield f"  Its words in each window are those of the main language ({main})."
     own = pc.field("topic_id") == topic["topic_id"]
     words, matches = defaultdict(list), defaultdict(list)
     for row in study.arrow("topic_words").filter(own).to_pylist():
@@ -67,7 +69,10 @@ def _in_language(study: Study, topics: list[dict[str, Any]], language: str | Non
         return topics
     if not (words := _other_words(study, pc.field("language") == code)):
         known = sorted({main, *(each for _, each in _other_words(study, pc.scalar(True)))})
-        raise HemicycleError(f"The topics have no words in {language!r}. They have some in: {', '.join(known)}.")
+        raise HemicycleError(
+            f"The topics have no words in {language!r}, as only a language with enough speeches to learn from gets "
+            f"any. Give one of these codes: {', '.join(known)}."
+        )
     return [each | {"terms": words.get((each["topic_id"], code)) or [f"({main})", *each["terms"]]} for each in topics]
 
 

@@ -58,7 +58,10 @@ def languages_table(context: StageContext[Any], model: str, others: OtherLanguag
     linked = sum((Counter(part.result.linked) for part in others.weights.values()), Counter[str]()) if others else {}
     for row in sorted(sums, key=lambda row: (row["language"] != main, -row["n_words_sum"], row["language"])):
         language = row["language"]
-        source = "model" if language == main else "words" if learnt and language in learnt.by_words else "debates"
+        if language == main or (learnt and language in learnt.by_words):
+            source = "model" if language == main else "words"
+        else:
+            source = "debates" if 2 * linked.get(language, 0) >= row["n_words_count"] else "spelling"
         check = learnt and learnt.checks.get(language)
         sizes = row["n_words_count"], row["n_words_sum"], None if language == main else linked.get(language, 0)
         rows.append((model, language, source, *sizes, *(vars(check).values() if check else [None] * 3)))

@@ -60,7 +60,7 @@ def learn_languages(
     """Stores what `score_others` needs, and `language_words`."""
     from threadpoolctl import threadpool_limits
 
-    from hemicycle.models.transfer.learning import Sample, check, is_good_enough, learn, score
+    from hemicycle.models.transfer.learning import Sample, learn, score
     from hemicycle.models.transfer.stems import spelt_alike, stem_numbers, stemmed
     from hemicycle.text.forms import joined
     from hemicycle.text.tfidf import counts_of
@@ -72,12 +72,9 @@ def learn_languages(
     vocabulary = _commonest(spelt, np.bincount(counts.indices, minlength=len(spelt)))
     sample = Sample(stemmed(counts, spelt, vocabulary), *map(np.concatenate, columns))
     with threadpool_limits(1):  # sums then fall in one order on any executor
-        transfer, checks = learn(sample, seed)
-        hidden = sample.is_main & sample.is_checked
-        of_main = check(sample.weights[hidden], sample.around[hidden])
-        by_words = [language for language, own in checks.items() if is_good_enough(own, of_main)]
+        transfer, verdicts = learn(sample, seed)
         rows, stems = [], stem_numbers(spelt, vocabulary)
-        for language in by_words:
+        for language in verdicts.by_words:
             own = np.flatnonzero(sample.languages == language)
             weights = score(transfer, language, sample.counts[own], sample.around[own])
             for topic, word, weight in _telling_words(counts[own], stems, weights.astype(np.float32)):
@@ -85,12 +82,13 @@ def learn_languages(
                     rows.append((model, topic_ids[topic], language, tokens.words[word], weight))
     write_transfer(out, transfer, vocabulary)
     out.write("language_words", as_table(rows, SCHEMAS["language_words"]))
-    return Learnt(main, topic_ids, dict(sorted(spoken.items())), by_words, checks | {main: of_main})
+    checks = verdicts.checks | {main: verdicts.of_main}
+    return Learnt(main, topic_ids, dict(sorted(spoken.items())), verdicts.by_words, not verdicts.are_misleading, checks)
 
 
 def score_others(out: Writer, model: str, window: Window, source: Tokens, learnt: Output[Learnt]) -> OtherWeights:
     """The window's part of `speech_topics` for its speeches in other languages."""
-    from hemicycle.models.transfer.debates import around
+    from hemicycle.models.transfer.debates import teachers_of
     from hemicycle.models.transfer.learning import in_window, score
     from hemicycle.models.transfer.stems import beginnings, spelt_alike, stemmed
     from hemicycle.text.tfidf import counts_of
@@ -108,8 +106,8 @@ def score_others(out: Writer, model: str, window: Window, source: Tokens, learnt
 
     assert speeches.seats
     is_sure = speeches.is_main | np.isin(speeches.languages, known.by_words)
-    borrowed = around(speeches.seats, weights, is_sure)
-    borrows = ~is_sure & borrowed.any(axis=1)
+    borrowed = teachers_of(speeches.seats, weights, is_sure)
+    borrows = ~is_sure & borrowed.any(axis=1) & known.may_borrow
     weights[borrows] = borrowed[borrows]
     linked = Counter(speeches.languages[borrows | (is_sure & ~speeches.is_main & speeches.around.any(axis=1))])
     table = out.store.read(source.path("other_tokens"), ["speech_id", "n_words"])
@@ -120,7 +118,7 @@ def score_others(out: Writer, model: str, window: Window, source: Tokens, learnt
 
 
 def _read(store: Store, window: Window, topic_ids: list[str], main: str, with_main_tokens: bool = True) -> _Speeches:
-    from hemicycle.models.transfer.debates import Seats, around
+    from hemicycle.models.transfer.debates import Seats, teachers_of
     from hemicycle.text.forms import joined
 
     parts = [each for each in (window.main, window.others) if each]
@@ -131,7 +129,7 @@ def _read(store: Store, window: Window, topic_ids: list[str], main: str, with_ma
     weights = read_weights(store, scored, table["speech_id"], topic_ids)[0].astype(np.float32)
     seats = Seats(*window.seats.T).with_shared_titles(is_main) if window.others else None
     tokens = joined([each.read(store) for each in (parts if with_main_tokens else parts[-1:])])
-    nearby = around(seats, weights, is_main) if seats else np.zeros_like(weights)
+    nearby = teachers_of(seats, weights, is_main) if seats else np.zeros_like(weights)
     return _Speeches(tokens, languages, is_main, table["n_words"].to_numpy(), weights, nearby, seats)
 
 

@@ -20,12 +20,11 @@ from hemicycle.study.store.tokens import Tokens
 if TYPE_CHECKING:
     import pandas as pd
 
+    from hemicycle.tasks.tokens import Rules
     from hemicycle.text.tokens import Names
 
 Context = StageContext[TextResult]
-_WORDS = (
-    2  # the version of the rules for tokens. An update of an older study makes all its tokens anew, and keeps its fits
-)
+_WORDS = 2  # the version of the rules for tokens; an update of an older study remakes its tokens and keeps its fits
 _FOR_TASKS = pa.schema(map(STORED_SPEECHES.field, ["speech_id", "n_words", "language", "text_file", "text_row"]))
 
 
@@ -46,12 +45,7 @@ def text(context: Context) -> TextResult:
     speeches["language"] = speeches["language"].str.extract(r"^([A-Za-z]{2})(?:[-_]|$)")[0]
     speeches["language"] = speeches["language"].map(language_code, na_action="ignore").astype(object)
     adapted = previous.adapted if previous else _adapt(context, speeches[speeches["excluded"] == ""])
-    stop_words = [*context.settings.text.stop_words, *adapted.stop_words]
-    settings = context.settings.text.model_copy(
-        update={"language": adapted.language, "min_words": None, "stop_words": stop_words}
-    )
-    if settings.nouns_only and settings.engine == "arrow" and adapted.language != "en":
-        raise HemicycleError('text.nouns_only knows only English nouns. Other languages need text.engine = "sparknlp".')
+    rules = _rules(context, adapted)
     windows = assign_windows(speeches, adapted.window_length, adapted.min_words)
     chairs = context.study.stored("chairs")["title"].to_pylist()
     turns = speeches[["speaker", "party"]].groupby(speeches["window"])
@@ -76,7 +70,7 @@ def text(context: Context) -> TextResult:
         if previous and previous.contents.get(window, "") == contents.get(window) and context.store.is_whole(tokens)
     }
     made, annotations = _tokenise(
-        context, {name: rows for name, rows in windows.items() if name not in kept}, speakers, settings, adapted.phrases
+        context, {name: rows for name, rows in windows.items() if name not in kept}, speakers, rules
     )
     tokens = {window: kept.get(window) or made[window] for window in windows}
     if tokens:
@@ -146,33 +140,28 @@ def _names(context: Context, speeches: "pd.DataFrame", chairs: Sequence[str] = (
 
 
 def _tokenise(
-    context: Context,
-    windows: "dict[str, pd.DataFrame]",
-    speakers: "dict[str, Names]",
-    settings: Text,
-    phrases: list[str],
+    context: Context, windows: "dict[str, pd.DataFrame]", names: "dict[str, Names]", rules: "Rules"
 ) -> tuple[dict[str, Tokens], list[Output[None]]]:
     from hemicycle.tasks.tokens import tokenise
 
-    tables, fewest = [as_table(rows, _FOR_TASKS) for rows in windows.values()], context.settings.windows.min_speeches
-    annotations = _annotated(context, tables, settings) if settings.engine == "sparknlp" else []
+    tables = [as_table(rows, _FOR_TASKS) for rows in windows.values()]
+    annotations = _annotated(context, tables, rules.text) if rules.text.engine == "sparknlp" else []
     analyses: Sequence[Output[None] | None] = annotations or [None for _ in tables]
     tasks = [
-        context.task(
-            "tokens",
-            tokenise,
-            table,
-            speakers[name],
-            settings,
-            phrases,
-            fewest,
-            annotated,
-            _WORDS,
-            cost=rows["n_words"].sum(),
-        )
+        context.task("tokens", tokenise, table, names[name], rules, annotated, cost=rows["n_words"].sum())
         for (name, rows), table, annotated in zip(windows.items(), tables, analyses, strict=True)
     ]
     return dict(zip(windows, context.distribute("Tokens", tasks), strict=True)), annotations
+
+
+def _rules(context: Context, adapted: Adapted) -> "Rules":
+    from hemicycle.tasks.tokens import Rules
+
+    text = context.settings.text
+    if text.nouns_only and text.engine == "arrow" and adapted.language != "en":
+        raise HemicycleError('text.nouns_only knows only English nouns. Other languages need text.engine = "sparknlp".')
+    found = {"language": adapted.language, "min_words": None, "stop_words": [*text.stop_words, *adapted.stop_words]}
+    return Rules(text.model_copy(update=found), adapted.phrases, context.settings.windows.min_speeches, _WORDS)
 
 
 def _annotated(context: Context, windows: list[pa.Table], settings: Text) -> list[Output[None]]:

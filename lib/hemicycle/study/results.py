@@ -110,7 +110,8 @@ class Learnt:
     main: str
     topic_ids: list[str]
     spoken: dict[str, int]  # each language's speeches at the time
-    by_words: list[str]  # the languages whose own words decide; the rest take their debates' topics
+    by_words: list[str]  # the languages whose own words decide
+    may_borrow: bool  # the rest take the topics of the speeches around them, unless those were found to mislead
     checks: dict[str, Check]  # the main language's too
 
 

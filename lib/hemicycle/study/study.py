@@ -270,7 +270,8 @@ class Study:
         from hemicycle.analysis.language_doubts import language_doubts, main_language_doubts
 
         doubts = input_doubts(self._parties_and_reasons, self.stored("problems").to_pylist())
-        doubts += main_language_doubts(self.text.adapted) if "text" in self.stages else ()
+        if "text" in self.stages:
+            doubts += main_language_doubts(self.text.adapted.language, self.text.adapted.stop_words)
         doubts += language_doubts(self._languages) if self._languages else ()
         return doubts + self._party_language_doubts
 

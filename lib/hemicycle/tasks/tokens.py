@@ -1,7 +1,7 @@
 """The executors' part of `text`: one window's speeches to its tokens."""
 
 from collections import Counter, defaultdict
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 import numpy as np
@@ -23,26 +23,25 @@ from hemicycle.text.tokens import Names, spoken_texts, to_tokens
 _BATCH_SPEECHES = 10_000
 
 
+@dataclass(frozen=True)
+class Rules:
+    """Those of every window."""
+
+    text: Text  # with the main language, and any stop words found for it
+    phrases: list[str]  # found in the main language
+    min_speeches: int
+    version: int
+
+
 @lru_cache(maxsize=2)
 def lexicon_of(text_as_json: str) -> Lexicon:
     """A worker keeps its lexicon from window to window, so that it looks each form up once."""
     return Lexicon(Text.model_validate_json(text_as_json))
 
 
-def tokenise(
-    out: Writer,
-    speeches: pa.Table,
-    names: Names,
-    text: Text,
-    phrases: list[str],
-    min_speeches: int,
-    annotated: Output | None,
-    version: int,
-) -> TokenCounts:
-    """`speeches` has each one's id, length, language tag and the pointer to its text.
-
-    `phrases` are those found in the main language, and `version` is for the task's key.
-    """
+def tokenise(out: Writer, speeches: pa.Table, names: Names, rules: Rules, annotated: Output | None) -> TokenCounts:
+    """`speeches` has each one's id, length, language tag and the pointer to its text."""
+    text = rules.text
     lexicon = lexicon_of(text.model_dump_json())
     languages, forms = _forms(out.store, speeches, text, skips_main=annotated is not None)
     is_main, words = languages == lexicon.language, None
@@ -51,8 +50,8 @@ def tokenise(
         analyses = out.store.read(annotated.path("analyses")).to_pydict()
         ids = out.store.read(annotated.path("annotated"))["analyses"].combine_chunks()
         main = Stream.of_lists(analyses["form"], ids).select(is_main)
-        words = list(map(lexicon.accept, analyses["form"], analyses["lemma"], analyses["tag"]))
-    tokens = to_tokens(main, lexicon, names, [*text.phrases, *phrases], words)
+        words = list(map(lexicon.analysed, analyses["form"], analyses["lemma"], analyses["tag"]))
+    tokens = to_tokens(main, lexicon, names, [*text.phrases, *rules.phrases], words)
     others = {language: _plain_tokens(own, language, names, text) for language, own in sorted(forms.items())}
 
     excluded = np.full(len(speeches), "no_spaces" if text.other_languages else "other_language", object)
@@ -62,7 +61,7 @@ def tokenise(
     min_df = text.min_df or usual_min_df(int(is_main.sum()))
     frequent = frequent_words(counts, min_df)
     has_words, size = counts @ frequent.astype(np.int32) > 0, TokenCounts()
-    if has_words.sum() >= min_speeches:
+    if has_words.sum() >= rules.min_speeches:
         excluded[np.flatnonzero(is_main)[~has_words]] = "no_words"
         tokens = tokens.select(has_words)
         used = speeches.filter(is_main & (excluded == ""))
@@ -71,7 +70,7 @@ def tokenise(
         out.write("vocabulary", pa.table({"word": tokens.words} | totals))
         digest = key_of(tokens.words, tokens.ids.tobytes(), tokens.offsets.tobytes(), min_df)
         size = TokenCounts(len(used), len(tokens.ids), int(frequent.sum()), min_df, digest)
-    elif (~is_main & (excluded == "")).sum() >= min_speeches:  # it gets no topics of its own, but can be scored
+    elif (~is_main & (excluded == "")).sum() >= rules.min_speeches:  # it gets no topics of its own, but can be scored
         others[lexicon.language] = tokens
     else:
         excluded[excluded == ""], others = "small_window", {}

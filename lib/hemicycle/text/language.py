@@ -23,31 +23,33 @@ _LONGEST_WORDS = 8  # characters, on average, in such a text once it is segmente
 
 
 def main_language(texts: pa.Array, tags: Sequence[str | None], speakers: Sequence[str | None]) -> str:
-    """That of the most speakers, since a few members may write a great deal. UNKNOWN if none can be told."""
-    strings, spoken = texts.to_pylist(), defaultdict(list)
+    """The most spoken, where a speaker counts by the root of their speeches. UNKNOWN if none can be told."""
+    strings, spoken = texts.to_pylist(), Counter[tuple[str | int, str]]()
     for number, (text, tag, speaker) in enumerate(zip(strings, tags, speakers, strict=True)):
-        if language := tag or _detected(text)[0]:
-            spoken[speaker or number].append(language)
-    if sum(map(len, spoken.values())) < len(strings) / 2:  # too short, one by one
+        found, share = _detected(text)
+        if language := tag if tag and not _belies(tag, text, found, share) else found:
+            spoken[speaker or number, language] += 1
+    if spoken.total() < len(strings) / 2:  # too short, one by one
         return _detected(" ".join(strings))[0] or UNKNOWN
-    votes: Counter[str] = Counter()
-    for languages in spoken.values():
-        votes.update({language: count / len(languages) for language, count in Counter(languages).items()})
-    of_group = {language: sum(votes[each] for each in _CLOSE.get(language, [language])) for language in votes}
+    votes: dict[str, float] = defaultdict(float)
+    for (_, language), count in spoken.items():
+        votes[language] += count**0.5  # since a few members may write a great deal
+    of_group = {language: sum(votes.get(each, 0) for each in _CLOSE.get(language, [language])) for language in votes}
     return max(sorted(votes), key=lambda language: (of_group[language], votes[language]), default=UNKNOWN)
 
 
 def sort_out(texts: pa.Array, tags: Sequence[str | None], main: str) -> tuple[np.ndarray, pa.Array]:
     """Each speech's language, and its text without passages in another. One too short to tell has the `main` one.
 
-    A source's tag is believed. Most other speeches are settled by three glimpses, and the rest are read whole.
+    A source's tag is believed unless the text belies it.
+    Most speeches are settled by three glimpses, and the rest are read whole.
     """
     languages, cut = np.full(len(texts), main, object), {}
     for number, (tag, glimpses) in enumerate(zip(tags, _glimpses(texts), strict=True)):
-        if tag:
+        found, share = _detected(glimpses)
+        if tag and not _belies(tag, glimpses, found, share):
             languages[number] = tag
         elif main != UNKNOWN:
-            found, share = _detected(glimpses)
             if found and share >= _PURE and (found == main or found in LANGUAGES):
                 languages[number] = _folded(found, main, glimpses)
             else:
@@ -91,6 +93,12 @@ def _detected(text: str) -> tuple[str | None, int]:
     """The leading language, if the detector is sure of it, and its percentage of the text."""
     is_sure, _, ((_, code, share, _), *_) = pycld2.detect(_readable(text), isPlainText=True)
     return _known(code) if is_sure else None, share
+
+
+def _belies(tag: str, text: str, found: str | None, share: int) -> bool:
+    """Whether the text is plainly in another language than its tag says."""
+    is_plain = found in LANGUAGES and share >= _PURE and len(text) >= _GLIMPSE
+    return is_plain and tag in language_names() and found not in _CLOSE.get(tag, [tag])
 
 
 def _folded(language: str, main: str, text: str) -> str:

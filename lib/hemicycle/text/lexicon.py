@@ -64,8 +64,12 @@ class Lexicon:
         """Whether the dictionary has it as a common word."""
         return self.dictionary is not None and self.dictionary.is_ordinary(self.lower(form))
 
-    def accept(self, form: str, lemma: str, tag: str | None = None) -> str | None:
-        """The word to model for a form whose lemma, and maybe part of speech, are known."""
+    def analysed(self, form: str, lemma: str, tag: str) -> str | None:
+        """The word to model for a form whose lemma, and maybe part of speech, another engine has found."""
+        bare = self._bare(form)
+        return self._accept(bare, lemma if bare == form else bare, tag)
+
+    def _accept(self, form: str, lemma: str, tag: str | None = None) -> str | None:
         lower = self.lower(form)
         word = self.overrides.get(lower) or plain(lemma)
         if form not in self.kept and (lower in self.stops or form.partition("-")[0] in self.parties):
@@ -89,10 +93,14 @@ class Lexicon:
     def _word(self, form: str) -> str | None:
         if self.dictionary is None and form.isalpha() and form.islower() and form not in self._listed:
             return form if 1 < len(form) <= _LONGEST_WORD else None  # a short cut, for most of a further language
-        if not form.isalpha() and len(form) <= _LONGEST_WORD and self.lower(form) not in self.stops:
-            form = self._mended(form) if BROKEN in form else form
-            form = self.clitics.sub("", form) or form if self.clitics else form
-        return self.accept(form, self.lemma(form))
+        return self._accept(form := self._bare(form), self.lemma(form))
+
+    def _bare(self, form: str) -> str:
+        """Mended if it was broken, and without any function word that is attached to it."""
+        if form.isalpha() or len(form) > _LONGEST_WORD or self.lower(form) in self.stops:
+            return form
+        form = self._mended(form) if BROKEN in form else form
+        return (self.clitics.sub("", form) or form) if self.clitics else form
 
     def _mended(self, form: str) -> str:
         """A word broken at a line's end keeps its hyphen only if it is unknown without, and its parts are words."""

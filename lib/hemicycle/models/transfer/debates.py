@@ -7,7 +7,7 @@ from scipy import sparse
 
 from hemicycle.models.regrouping import shares_of
 
-_NEIGHBOURS = 4  # on either side
+_NEIGHBOURS, _FARTHEST = 4, 25  # on either side, and in turns
 _SHARED = 0.25  # of the titled speeches in other languages; with fewer, each language has titles of its own
 _STRETCH = 50  # untitled speeches, which are hidden from the learning together
 
@@ -30,6 +30,14 @@ class Seats:
         """A number for each debate, and for each stretch of a sitting that has no titles."""
         stretches = np.unique(np.column_stack([self.sitting, self.place // _STRETCH]), axis=0, return_inverse=True)[1]
         return np.where(self.debate >= 0, self.debate, self.debate.max(initial=0) + 1 + stretches.ravel())
+
+
+def teachers_of(seats: Seats, weights: np.ndarray, is_known: np.ndarray) -> np.ndarray:
+    """`around`, but for untitled speeches if few have any: those are the seam between two tables that were stacked."""
+    found, untitled = around(seats, weights, is_known), (seats.debate < 0) & ~is_known
+    if 2 * found[untitled].any(axis=1).sum() < untitled.sum():
+        found[untitled] = 0
+    return found
 
 
 def around(seats: Seats, weights: np.ndarray, is_known: np.ndarray) -> np.ndarray:
@@ -57,5 +65,6 @@ def _of_neighbours(seats: Seats, known: np.ndarray, is_known: np.ndarray, rows: 
     for at in [*(before - 1 - step for step in range(_NEIGHBOURS)), *(after + step for step in range(_NEIGHBOURS))]:
         other = teachers[np.clip(at, 0, len(teachers) - 1)]
         is_near = (at >= 0) & (at < len(teachers)) & (seats.sitting[other] == seats.sitting[rows])
-        found += known[other] * (is_near / np.maximum(np.abs(rank[other] - rank[rows]), 1))[:, None]
+        distance = np.abs(rank[other] - rank[rows])
+        found += known[other] * ((is_near & (distance <= _FARTHEST)) / np.maximum(distance, 1))[:, None]
     return found

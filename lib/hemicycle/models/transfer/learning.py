@@ -5,6 +5,7 @@ speech's own emphasis, and finds its way where debates are mixed. One classifier
 language too, through words that are spelt alike, and so needs far fewer speeches of each.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -28,6 +29,7 @@ _SCORING_STEPS = 6
 _BOLDNESS = 1.5  # times the classifier's evidence, which its noisy targets leave too faint
 _WINDOW_PULL, _AVERAGE_SPEECHES = 0.5, 100  # the power of a topic's lift in the window, and what damps a thin one
 _CALIBRATING = 3000  # speeches of a language
+_FEWEST_CHECKED = 50  # speeches, to tell that they do no better than chance
 _GOOD_ENOUGH = 0.5  # of the main language's agreement on hidden debates, above chance
 
 
@@ -66,39 +68,60 @@ class Transfer:
     languages: dict[str, Language]
 
 
-def learn(sample: Sample, seed: int) -> tuple[Transfer, dict[str, Check]]:
-    """The model, and the checks of the languages that have a mixture."""
-    weights, starts = sample.weights[sample.is_main], sample.counts.starts
-    purity = float(shares_of(sample.n_words[sample.is_main]) @ (weights**2).sum(axis=1))
-    usual, is_linked = weights.mean(axis=0) + np.float32(1e-5), sample.around.sum(axis=1) > 0
-    rows = {language: np.flatnonzero(sample.languages == language) for language in sorted(set(sample.languages))}
-    counts = {language: starts[own] for language, own in rows.items()}
-    languages = {
-        language: Language(own.shape[0], np.bincount(own.indices, minlength=own.shape[1]))
-        for language, own in counts.items()
-    }
-    parts = [weighted(counts[name], each.speeches_with, each.speeches) for name, each in languages.items()]
-    X, order = sparse.vstack(parts, format="csr"), np.concatenate(list(rows.values()))
-    targets = np.where(sample.is_main[:, None], sample.weights, sample.around)[order]
-    teaches, is_hidden = (sample.is_main | is_linked)[order], sample.is_hidden[order]
-    model = Transfer(_classifier(X, targets, teaches, usual, seed), usual, purity, languages)
-    taught = {name: own[is_linked[own] & ~sample.is_main[own]] for name, own in rows.items()}
-    taught = {name: own for name, own in taught.items() if len(own) >= FEWEST_LINKED}
-    blind = replace(model, table=_classifier(X, targets, teaches & ~is_hidden, usual, seed)) if taught else model
+@dataclass(frozen=True)
+class Verdicts:
+    """How each language is to be scored."""
 
-    checks = {}
+    checks: dict[str, Check]  # of those with enough to learn from
+    of_main: Check
+    by_words: list[str]  # those that pass
+    are_misleading: bool  # the speeches around say nothing of a speech, as when the rows are out of order
+
+
+def learn(sample: Sample, seed: int) -> tuple[Transfer, Verdicts]:
+    """A first fit does without the hidden debates, and the second takes only the teachers that passed on those."""
+    rows = {language: np.flatnonzero(sample.languages == language) for language in sorted(set(sample.languages))}
+    untrained, train = _classifier(sample, rows, seed)
+    is_taught, languages = (sample.around.sum(axis=1) > 0) & ~sample.is_main, dict(untrained.languages)
+    taught = {name: own[is_taught[own]] for name, own in rows.items() if is_taught[own].sum() >= FEWEST_LINKED}
+    blind, checks, learnt = train((sample.is_main | is_taught) & ~sample.is_hidden) if taught else untrained, {}, {}
     for name, own in taught.items():
-        first, languages[name] = _mixtures(
-            languages[name], sample.counts.stems[own], sample.around[own], sample.is_hidden[own], usual
-        )
+        parts = sample.counts.stems[own], sample.around[own], sample.is_hidden[own]
+        first, learnt[name] = _mixtures(languages[name], *parts, blind.usual)
         hidden = own[sample.is_checked[own]]
         guesses = _scores(blind, first, sample.counts[hidden], np.zeros_like(sample.around[hidden]))
-        checks[name] = check(guesses, sample.around[hidden])
+        checks[name] = _check(guesses, sample.around[hidden])
+    hidden = sample.is_main & sample.is_checked
+    verdicts = judge(checks, _check(sample.weights[hidden], sample.around[hidden]))
+
+    if verdicts.are_misleading:
+        is_taught &= np.isin(sample.languages, verdicts.by_words)
+    model = train(sample.is_main | is_taught)
+    languages |= {name: learnt[name] for name in verdicts.by_words}
     for name, own in rows.items():
         if len(own := own[~sample.is_main[own]][:_CALIBRATING]):
             scores = _scores(model, languages[name], sample.counts[own], sample.around[own])
-            languages[name] = replace(languages[name], sharpness=_sharpness(scores, sample.n_words[own], purity))
-    return model, checks
+            languages[name] = replace(languages[name], sharpness=_sharpness(scores, sample.n_words[own], model.purity))
+    return replace(model, languages=languages), verdicts
+
+
+def judge(checks: dict[str, Check], of_main: Check) -> Verdicts:
+    """A language fails if it is no better than chance, or clearly far worse than the main one."""
+
+    def gain(own: Check) -> float:
+        return (own.agreement or 0) - (own.by_chance or 0)
+
+    def is_chance(own: Check) -> bool:
+        chance = own.by_chance or 0
+        return own.speeches >= _FEWEST_CHECKED and gain(own) < 2 * np.sqrt(chance * (1 - chance) / own.speeches)
+
+    def is_far_worse(own: Check) -> bool:
+        return own.speeches > 0 and gain(own) + 1 / np.sqrt(own.speeches) < _GOOD_ENOUGH * gain(of_main)
+
+    by_words = [name for name, own in checks.items() if not (is_chance(own) or is_far_worse(own))]
+    # One that fails with so many speeches does not lack for them, so its teachers are to blame.
+    has_failed = any(own.speeches >= _FEWEST_CHECKED for name, own in checks.items() if name not in by_words)
+    return Verdicts(checks, of_main, by_words, has_failed or is_chance(of_main))
 
 
 def in_window(model: Transfer, weights: np.ndarray) -> Transfer:
@@ -115,7 +138,7 @@ def score(model: Transfer, language: str, counts: Stemmed, around: np.ndarray) -
     return softmax(own.sharpness * _scores(model, own, counts, around).astype(np.float64), axis=1)
 
 
-def check(weights: np.ndarray, around: np.ndarray) -> Check:
+def _check(weights: np.ndarray, around: np.ndarray) -> Check:
     """Of speeches that all have others around them."""
     if not len(weights):
         return Check(0, None, None)
@@ -124,17 +147,30 @@ def check(weights: np.ndarray, around: np.ndarray) -> Check:
     return Check(len(own), float((own == theirs).mean()), float(np.dot(*shares)))
 
 
-def is_good_enough(own: Check, main: Check) -> bool:
-    """Whether a language's own words should decide its speeches' topics."""
-    gains = [(each.agreement or 0) - (each.by_chance or 0) for each in (own, main)]
-    return not own.speeches or gains[0] + 1 / np.sqrt(own.speeches) >= _GOOD_ENOUGH * gains[1]
+def _classifier(
+    sample: Sample, rows: dict[str, np.ndarray], seed: int
+) -> tuple[Transfer, Callable[[np.ndarray], Transfer]]:
+    """A model that knows nothing yet, and a function that trains its classifier on the speeches of a mask."""
+    weights, languages, parts = sample.weights[sample.is_main], {}, []
+    purity = float(shares_of(sample.n_words[sample.is_main]) @ (weights**2).sum(axis=1))
+    usual, order = weights.mean(axis=0) + np.float32(1e-5), np.concatenate(list(rows.values()))
+    for name, own in rows.items():
+        starts = sample.counts.starts[own]
+        languages[name] = Language(len(own), np.bincount(starts.indices, minlength=starts.shape[1]))
+        parts.append(weighted(starts, languages[name].speeches_with, len(own)))
+    X, targets = (
+        sparse.vstack(parts, format="csr"),
+        np.where(sample.is_main[:, None], sample.weights, sample.around)[order],
+    )
+    untrained = Transfer(np.zeros((X.shape[1], len(usual)), np.float32), usual, purity, languages)
 
+    def train(speeches: np.ndarray) -> Transfer:
+        random, table = np.random.default_rng(seed), padded_rows(untrained.table)
+        passes = np.concatenate([random.permutation(np.flatnonzero(speeches[order])) for _ in range(_PASSES)])
+        descend(X.indptr, X.indices, X.data, targets, passes, np.log(usual), table)
+        return replace(untrained, table=np.ascontiguousarray(table[:, : len(usual)]))
 
-def _classifier(X: sparse.csr_array, targets: np.ndarray, rows: np.ndarray, usual: np.ndarray, seed: int) -> np.ndarray:
-    random, table = np.random.default_rng(seed), padded_rows(np.zeros((X.shape[1], len(usual)), np.float32))
-    order = np.concatenate([random.permutation(np.flatnonzero(rows)) for _ in range(_PASSES)])
-    descend(X.indptr, X.indices, X.data, targets, order, np.log(usual), table)
-    return np.ascontiguousarray(table[:, : len(usual)])
+    return untrained, train
 
 
 def _mixtures(
