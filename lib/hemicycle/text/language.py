@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
@@ -53,7 +54,9 @@ def sort_out(texts: pa.Array, tags: Sequence[str | None], main: str) -> tuple[np
             if found and share >= _PURE and (found == main or found in LANGUAGES):
                 languages[number] = _folded(found, main, glimpses)
             else:
-                languages[number], cut[number] = _read_whole(texts[number].as_py(), main)
+                languages[number], kept = _read_whole(whole := texts[number].as_py(), main)
+                if kept is not whole:
+                    cut[number] = kept
     if not cut:
         return languages, texts
     places = np.arange(len(texts))
@@ -85,6 +88,7 @@ def _readable(text: str) -> str:
     return text if text.replace("\n", " ").isprintable() else _UNREADABLE.sub(" ", text)
 
 
+@cache
 def _known(code: str) -> str | None:
     return code if (code := language_code(code)) in language_names() else None
 
@@ -121,8 +125,11 @@ def _read_whole(text: str, main: str) -> tuple[str, str]:
     leading = main if sizes[main] >= sizes.total() / 3 else max(sorted(sizes), key=sizes.__getitem__)
     if sizes[leading] < len(data) / 4:
         return main, text
+    if not (
+        others := [(start, size) for start, size, language in passages if language != leading and size >= _PASSAGE]
+    ):
+        return leading, text
     kept = bytearray(data)
-    for start, size, language in passages:
-        if language != leading and size >= _PASSAGE:
-            kept[start : start + size] = b" " * size
+    for start, size in others:
+        kept[start : start + size] = b" " * size
     return leading, kept.decode(errors="ignore")

@@ -26,8 +26,10 @@ _PULL_IN_LEARNING, _PULL_IN_SCORING = 50, 10  # of a speech's debate, in tokens
 _UNUSUAL, _STRAY = 0.02, 0.02  # the prior beside the debate's: the usual weights' share in it, and tokens on any topic
 _SMOOTHING = 50  # tokens of the language's usual words, in every topic
 _SCORING_STEPS = 6
-_BOLDNESS = 1.5  # times the classifier's evidence, which its noisy targets leave too faint
-_WINDOW_PULL, _AVERAGE_SPEECHES = 0.5, 100  # the power of a topic's lift in the window, and what damps a thin one
+# The factors on the classifier's evidence, which its noisy targets leave too faint, and on the logarithm of the usual
+# weights. They go from the first to the second as a model's speeches grow purer, or large topics would take too much.
+_PURITIES, _BOLDNESS, _USUAL_PULL = (0.35, 0.7), (1.5, 2.0), (1.0, 0.6)
+_AVERAGE_SPEECHES = 100  # added to a window, so that a thin one says little
 _CALIBRATING = 3000  # speeches of a language
 _FEWEST_CHECKED = 50  # speeches, to tell that they do no better than chance
 _GOOD_ENOUGH = 0.5  # of the main language's agreement on hidden debates, above chance
@@ -125,8 +127,8 @@ def judge(checks: dict[str, Check], of_main: Check) -> Verdicts:
 
 
 def in_window(model: Transfer, weights: np.ndarray) -> Transfer:
-    """The model leaning a little to the topics of a window, whose speeches in the main language have these weights."""
-    lift = (weights.sum(axis=0) / model.usual + _AVERAGE_SPEECHES) ** _WINDOW_PULL
+    """The model leaning to the topics of a window, whose speeches in the main language have these weights."""
+    lift = weights.sum(axis=0) / model.usual + _AVERAGE_SPEECHES
     return replace(model, usual=shares_of(model.usual * lift))
 
 
@@ -207,7 +209,8 @@ def _priors(around: np.ndarray, usual: np.ndarray, pull: float) -> np.ndarray:
 def _scores(model: Transfer, language: Language, counts: Stemmed, around: np.ndarray) -> np.ndarray:
     """Logarithms of weights, which are yet to be sharpened."""
     evidence = weighted(counts.starts, language.speeches_with, language.speeches) @ model.table
-    shares = softmax(_BOLDNESS * evidence + np.log(model.usual), axis=1)
+    boldness, pull = (float(np.interp(model.purity, _PURITIES, each)) for each in (_BOLDNESS, _USUAL_PULL))
+    shares = softmax(boldness * evidence + pull * np.log(model.usual), axis=1)
     if len(language.stems):
         X, priors = counts.stems[:, language.stems], padded_rows(_priors(around, model.usual, _PULL_IN_SCORING))
         tokens, nothing = padded_rows(np.ones_like(around)), padded_rows(np.zeros((0, len(model.usual)), np.float32))
