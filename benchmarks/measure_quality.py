@@ -64,8 +64,6 @@ def parliament(name, subjects, inputs):
     yield "", "LDA", *cells(figures(folder, subjects, "lda"))
     yield "", "Chained", *cells(refitted({"dynamic.scoring": "chained"}))
     yield "", "Measured, seeds 2 to 4", *cells(*(refitted({"seed": seed}) for seed in OTHER_SEEDS))
-    without = (refitted({"seed": seed, "text.find_phrases": False}) for seed in OTHER_SEEDS)
-    yield "", "The same, without phrases", *cells(*without)
 
 
 def news(scoring):
