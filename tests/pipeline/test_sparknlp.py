@@ -57,7 +57,7 @@ def test_the_pretrained_models_are_those_of_the_detected_language(run, spark, mo
             return kind.load(models[setting])
 
         monkeypatch.setattr(kind, "pretrained", pretrained)
-    german = "Wir müssen aber auch über die geese und die oxen sowie über jede Brücke etwas sagen können."
+    german = "The geese attack. Wir müssen aber auch über diese Tiere und über jede Brücke etwas sagen können."
     french = "Nous devons penser à la pêche et aux geese avant toute chose, et cela dès aujourd’hui."
     settings = {"text.engine": "sparknlp", "text.nouns_only": True, "windows.length": "none"}
     study = run(pd.DataFrame({"text": [german, french, german] * 10}), settings=settings, until="text")
