@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from harness import WORK, show, unpacked
 from hemicycle.models.transfer import debates, learning, stems
-from hemicycle.pipeline.weights import read_weights
+from hemicycle.pipeline.weights import read_speech_topics
 from hemicycle.study.store.tokens import Words
 from hemicycle.text.forms import joined
 from hemicycle.text.tfidf import counts_of
@@ -34,7 +34,7 @@ def coverage(turns):
 
 def weights_of(study, parts, speech_ids):
     ids = sorted({topic for part in parts for topic in part.result.words})
-    return read_weights(study.store, parts, pa.chunked_array([speech_ids]), ids)[0]
+    return read_speech_topics(study.store, parts, pa.chunked_array([speech_ids]), ids)[0]
 
 
 def hidden_debates(turns):

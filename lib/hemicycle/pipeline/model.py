@@ -1,6 +1,5 @@
 """The contract for a topic model: it fits, scores speeches, and describes its topics. No later stage names a model."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -13,7 +12,7 @@ from hemicycle.pipeline.fingerprints import fingerprint
 from hemicycle.pipeline.other_languages import languages_table, score_other_languages
 from hemicycle.pipeline.stage import Stage, StageContext
 from hemicycle.pipeline.task import Task
-from hemicycle.pipeline.weights import write_weights
+from hemicycle.pipeline.weights import words_by_topic, write_weights
 from hemicycle.study.results import NO_THEME, ModelResult, VectorsResult, WindowWeights
 from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.schemas import SCHEMAS, STORED_TOPICS, as_table
@@ -123,9 +122,7 @@ def word_rows(model: str, topic_id: str, window: str, words: Sequence[str], weig
 
 
 def _tables(model: str, topics: list[Topic], parts: Sequence[Output[Any]], vectors: WordVectors) -> dict[str, pa.Table]:
-    words: Counter[str] = Counter()
-    for part in parts:
-        words.update(part.result.words)
+    words = words_by_topic(parts)
     topics = [topic for topic in topics if topic.topic_id != NO_THEME or words[NO_THEME] > 0]
     rows = [
         (

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.pipeline.transfer_files import read_transfer, write_transfer
-from hemicycle.pipeline.weights import read_weights, write_weights
+from hemicycle.pipeline.weights import read_speech_topics, write_weights
 from hemicycle.study.results import NO_THEME, Learnt, OtherWeights, WindowWeights
 from hemicycle.study.store.files import Output, Store, Writer
 from hemicycle.study.store.schemas import SCHEMAS, as_table
@@ -126,7 +126,7 @@ def _read(store: Store, window: Window, topic_ids: list[str], main: str, with_ma
     is_main = np.arange(len(table)) < (window.main.counts.speeches if window.main else 0)
     languages = np.where(is_main, main, table["language"].to_numpy() if window.others else main).astype(object)
     scored = [window.weights] if window.weights else []
-    weights = read_weights(store, scored, table["speech_id"], topic_ids)[0].astype(np.float32)
+    weights = read_speech_topics(store, scored, table["speech_id"], topic_ids)[0].astype(np.float32)
     seats = Seats(*window.seats.T).with_shared_titles(is_main) if window.others else None
     tokens = joined([each.read(store) for each in (parts if with_main_tokens else parts[-1:])])
     nearby = teachers_of(seats, weights, is_main) if seats else np.zeros_like(weights)

@@ -1,5 +1,9 @@
 """A window's part of `speech_topics`, as it is written and read."""
 
+from collections import Counter
+from collections.abc import Iterable
+from typing import Any
+
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -34,7 +38,15 @@ def write_weights(
     return WindowWeights(dict(zip(topic_ids, words.tolist(), strict=True)))
 
 
-def read_weights(
+def words_by_topic(parts: Iterable[Output[Any]]) -> Counter[str]:
+    """The sum of the parts' `WindowWeights.words`."""
+    words: Counter[str] = Counter()
+    for part in parts:
+        words.update(part.result.words)
+    return words
+
+
+def read_speech_topics(
     store: Store, parts: list[Output[WindowWeights]], speech_ids: pa.ChunkedArray, topic_ids: list[str]
 ) -> tuple[np.ndarray, np.ndarray]:
     """The weights, (speeches, topics), and a mask of the main topics. Both have zeros for a speech in no part."""

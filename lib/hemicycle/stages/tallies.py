@@ -3,14 +3,14 @@
 Each window's task makes its part, so every sum runs in a fixed order. The topics' flags and doubts rest on those.
 """
 
-from collections import Counter
 from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from hemicycle.pipeline.stage import MODELS, StageContext, stage
-from hemicycle.study.results import NO_THEME, ModelFlags, TalliesResult, WindowTallies, WindowWeights
+from hemicycle.pipeline.weights import words_by_topic
+from hemicycle.study.results import NO_THEME, ModelFlags, TalliesResult, WindowTallies
 from hemicycle.study.store.files import Output
 from hemicycle.study.store.schemas import own_names
 
@@ -58,13 +58,6 @@ def _of_members(speeches: pa.Table) -> list[str]:
     return [name for name in own_names(speeches) if len(speeches.group_by([*keys, name]).aggregate([])) <= 2 * rows]
 
 
-def _words(parts: list[Output[WindowWeights]]) -> Counter[str]:
-    words: Counter[str] = Counter()
-    for part in parts:
-        words.update(part.result.words)
-    return words
-
-
 def _tally(
     context: StageContext[TalliesResult], terms: Terms, flags: dict[str, ModelFlags]
 ) -> list[Output[WindowTallies]]:
@@ -82,7 +75,7 @@ def _tally(
         tallied = {
             name: {
                 topic: [] if topic == NO_THEME else terms[name][topic]
-                for topic, spoken in _words(own_parts).items()
+                for topic, spoken in words_by_topic(own_parts).items()
                 if topic in terms[name] and (topic != NO_THEME or flags[name].has_no_theme or spoken)
             }
             for name, own_parts in parts.items()

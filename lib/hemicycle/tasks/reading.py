@@ -23,7 +23,7 @@ from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.readings import ReadFile
 from hemicycle.study.store.texts import write_texts
 from hemicycle.tasks.collector import without_collecting
-from hemicycle.text.forms import count_words
+from hemicycle.text.forms import as_bytes, count_words
 
 BATCH_BYTES = 32 * 2**20
 
@@ -165,9 +165,8 @@ class _Batch:
 
 
 def _hashes(texts: pa.Array) -> np.ndarray:
-    offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1].tolist()
-    data = memoryview(texts.buffers()[2] or b"")
-    digests = (hashlib.sha256(data[start:end]).digest()[:8] for start, end in itertools.pairwise(offsets))
+    data, offsets = as_bytes(texts)
+    digests = (hashlib.sha256(data[start:end]).digest()[:8] for start, end in itertools.pairwise(offsets.tolist()))
     return np.frombuffer(b"".join(digests), "<i8")
 
 

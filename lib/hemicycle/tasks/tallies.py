@@ -10,7 +10,7 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 from hemicycle.analysis.excerpts import excerpt, word_pattern
-from hemicycle.pipeline.weights import read_weights
+from hemicycle.pipeline.weights import read_speech_topics
 from hemicycle.study.results import WindowTallies
 from hemicycle.study.store.files import Output, Writer
 from hemicycle.study.store.schemas import ATTRIBUTES, own_names
@@ -58,7 +58,7 @@ def tally(
     of_models = {}
     for model, own_parts in parts.items():
         ids = list(terms[model])
-        weights, is_main = read_weights(out.store, own_parts, speeches["speech_id"], ids)
+        weights, is_main = read_speech_topics(out.store, own_parts, speeches["speech_id"], ids)
         words = of_models[model] = weights * lengths[:, None]
         of_members, mains = by_member @ words, by_member @ is_main
         rows, columns = np.nonzero(of_members)

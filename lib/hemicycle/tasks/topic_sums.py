@@ -29,31 +29,36 @@ def write_sums(
     words: dict[str, np.ndarray],
     terms: dict[str, dict[str, list[str]]],
 ) -> None:
-    """For each model, `words` has each speech's words in each topic, and `terms` those topics' top words.
-
-    Topics are judged by their words, and so by the main language's speeches alone.
-    """
-    parties = speeches["party"].combine_chunks().dictionary_encode()
+    """For each model, `words` has each speech's words in each topic, and `terms` those topics' top words."""
     if source.result.speeches:
-        tokens = Words(source).read(out.store)
-        places = pc.index_in(speeches["speech_id"], Words(source).speeches(out.store)["speech_id"])
-        rows, counts = np.flatnonzero(places.is_valid()), counts_of(tokens)[places.drop_null().to_numpy()]
+        _write_topic_sums(out, Words(source), speeches, by_day, words, terms)
+    parties = speeches["party"].combine_chunks().dictionary_encode()
     for model, own in terms.items():
-        if source.result.speeches:
-            numbers = word_numbers(
-                [word for each in own.values() for word in each], pa.array(tokens.words, pa.string())
-            )
-            top_words = np.split(numbers, np.cumsum(list(map(len, own.values())))[:-1])
-            sums = pa.Table.from_pylist(
-                list(map(vars, topic_sums(words[model][rows], counts, top_words, by_day[:, rows])))
-            )
-            out.write(f"topic_sums_{model}", sums.append_column("topic_id", [list(own)]))
         by_party = np.zeros((len(parties.dictionary) + 1, len(own)))
         np.add.at(by_party, parties.indices.fill_null(-1).to_numpy(), words[model])
         out.write(
             f"party_sums_{model}",
             pa.table({"party": parties.dictionary} | dict(zip(own, by_party[:-1].T, strict=True))),
         )
+
+
+def _write_topic_sums(
+    out: Writer,
+    main: Words,
+    speeches: pa.Table,
+    by_day: sparse.csr_array,
+    words: dict[str, np.ndarray],
+    terms: dict[str, dict[str, list[str]]],
+) -> None:
+    """Topics are judged by their words, and so by the main language's speeches alone."""
+    tokens, places = main.read(out.store), pc.index_in(speeches["speech_id"], main.speeches(out.store)["speech_id"])
+    rows, counts = np.flatnonzero(places.is_valid()), counts_of(tokens)[places.drop_null().to_numpy()]
+    vocabulary, by_day = pa.array(tokens.words, pa.string()), by_day[:, rows]
+    for model, own in terms.items():
+        numbers = word_numbers([word for each in own.values() for word in each], vocabulary)
+        top_words = np.split(numbers, np.cumsum(list(map(len, own.values())))[:-1])
+        sums = pa.Table.from_pylist(list(map(vars, topic_sums(words[model][rows], counts, top_words, by_day))))
+        out.write(f"topic_sums_{model}", sums.append_column("topic_id", [list(own)]))
 
 
 def read_sums(store: Store, windows: Sequence[Output[WindowTallies]], model: str) -> Sums:

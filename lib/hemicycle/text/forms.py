@@ -111,11 +111,17 @@ def forms_in(chunk: str) -> tuple[str, ...]:
     return tuple(filter(_STARTS_A_WORD.match, words))
 
 
-def count_words(texts: pa.Array) -> np.ndarray:
-    """The runs of characters between spaces, no-break ones too, in each text."""
+def as_bytes(texts: pa.Array) -> tuple[memoryview, np.ndarray]:
+    """Without a copy: text i is `data[offsets[i] : offsets[i + 1]]`, in UTF-8."""
     texts = texts.cast(pa.large_string())
     offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1]
-    data = np.frombuffer(texts.buffers()[2] or b"", np.uint8)[offsets[0] : offsets[-1]]
+    return memoryview(texts.buffers()[2] or b""), offsets
+
+
+def count_words(texts: pa.Array) -> np.ndarray:
+    """The runs of characters between spaces, no-break ones too, in each text."""
+    whole, offsets = as_bytes(texts)
+    data = np.frombuffer(whole, np.uint8)[offsets[0] : offsets[-1]]
     visible, no_break = data > 32, np.flatnonzero(data[:-1] == 0xC2)
     no_break = no_break[data[no_break + 1] == 0xA0]
     visible[no_break] = visible[no_break + 1] = False

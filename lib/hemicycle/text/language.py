@@ -11,6 +11,7 @@ import pycld2
 import regex
 
 from hemicycle.languages import LANGUAGES, UNKNOWN, language_code, language_names
+from hemicycle.text.forms import as_bytes
 
 _GLIMPSE = 128  # bytes, from each of a speech's start, middle and end
 _PURE = 95  # per cent
@@ -73,10 +74,8 @@ def lacks_spaces(language: str, texts: pa.Array) -> bool:
 
 
 def _glimpses(texts: pa.Array) -> Iterator[str]:
-    texts = texts.cast(pa.large_string())
-    offsets = np.frombuffer(texts.buffers()[1], np.int64)[texts.offset : texts.offset + len(texts) + 1].tolist()
-    data = memoryview(texts.buffers()[2] or b"")
-    for start, end in pairwise(offsets):
+    data, offsets = as_bytes(texts)
+    for start, end in pairwise(offsets.tolist()):
         if end - start <= 4 * _GLIMPSE:
             yield str(data[start:end], "utf-8")
         else:
